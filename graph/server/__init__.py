@@ -1,0 +1,1 @@
+"""The Neo4j server that tunegraph fetches and runs for a home."""

@@ -1,0 +1,1 @@
+"""The methods of `Tunegraph`, one module for each group of commands."""

@@ -1,0 +1,1 @@
+"""The default method: a ranker learned over the other scorers."""

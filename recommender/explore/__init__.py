@@ -1,0 +1,1 @@
+"""Ad hoc queries, the taxonomy, Neo4j Browser and the report."""

@@ -1,0 +1,1 @@
+"""The methods. Each module lists the ones that it defines in `METHODS`."""

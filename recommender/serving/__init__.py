@@ -1,0 +1,1 @@
+"""From saved models and the live graph to lists with reasons."""

@@ -1,0 +1,1 @@
+"""Training and batch scoring on Apache Spark, the optional extra."""

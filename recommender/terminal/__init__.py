@@ -1,0 +1,1 @@
+"""Results and messages as a terminal or a file shows them."""
