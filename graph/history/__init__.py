@@ -1,0 +1,1 @@
+"""Personal listening histories, which a home keeps apart from its data set."""

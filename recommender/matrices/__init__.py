@@ -1,0 +1,1 @@
+"""The graph as sparse matrices, which is how the Python methods see it."""

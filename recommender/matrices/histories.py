@@ -1,0 +1,45 @@
+"""What some users have done, one row a user."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from tunegraph.graph.arrays import Ints, Texts
+from tunegraph.recommender.matrices.catalog import Catalog
+from tunegraph.recommender.matrices.sparse import Matrix, with_values
+from tunegraph.recommender.saved import Saved
+
+
+@dataclass(frozen=True, eq=False)
+class Histories(Saved):
+    """Users' given and derived edges, from training data or from the live graph."""
+
+    ids: Texts
+    """None for a guest, who has no node in the graph."""
+    members: Ints
+    """Each user's row in the community that the model was trained on, or -1."""
+    ratings: Matrix
+    """Users by items, 0 to 100. Every interaction has an entry, and a stored 0 is a rating."""
+    plays: Matrix
+    """Users by items."""
+    tagged: Matrix
+    """Users by items: how many tags the user put on the item."""
+    tag_uses: Matrix
+    """Users by tags: how often the user used the tag."""
+    friends: Matrix
+    """Users by members of the community: 1 for a friend."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: Ints | slice) -> "Histories":
+        if isinstance(rows, slice) and rows.indices(len(self)) == (0, len(self), 1):
+            return self
+        return Histories(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def known(self, catalog: Catalog) -> Matrix:
+        """Users by items: 1 for all that a user has heard, rated or tagged, or any part of."""
+        touched = with_values(self.ratings, 1) + self.tagged
+        known = touched + touched @ catalog.ancestors
+        known.sort_indices()
+        return with_values(known, np.float32(1))
