@@ -18,3 +18,5 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     """The number of rows left out, by cause."""
     is_sample: bool = False
+    scale: float | None = None
+    """The top of the scale that the source's ratings were on, where it had to be chosen."""
