@@ -1,0 +1,59 @@
+"""What a plain `item` column holds: tracks, albums, artists or genres."""
+
+from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.kinds import ITEM_KINDS, KINDS
+from tunegraph.graph.readers.columns import Columns
+from tunegraph.graph.readers.text_table import shown
+
+_PARTS = ("id", "name")
+
+
+def settle_kinds(tables: list[Columns], kind: str | None) -> None:
+    """Turn every table's item columns into columns of a known kind."""
+    if kind is not None and kind not in KINDS:
+        raise TunegraphError(f"There is no kind {shown(kind)}. Choose from {', '.join(KINDS)}.")
+    named = [k for k in ITEM_KINDS for table in tables if table.has(k) and not table.has("item")]
+    plain = [table for table in tables if table.has("item") and "kind" not in table.roles]
+    beside = {k for k in ITEM_KINDS for table in plain if table.has(k)}
+    # Beside an artist column, an item is something finer than an artist.
+    guess = "track" if "track" in beside else next((k for k in named if k not in beside), "track")
+    for table in tables:
+        if table in plain:
+            _rename(table, kind or guess)
+            if not kind:
+                table.table.note(f"its items are taken to be {guess}s; --kind says otherwise.")
+        elif not table.has("item"):
+            table.roles.pop("kind", None)
+    if kind and not plain:
+        tables[0].table.note("--kind is not needed, since the columns give the kinds.")
+
+
+def spread_by_kind(columns: Columns) -> None:
+    """Where a column gives each row's kind, move each item into a column for its kind."""
+    if "kind" not in columns.roles:
+        return
+    table = columns.table
+    kinds = table.cells[columns.roles["kind"]].str.lower().str.removesuffix("s")
+    table.refuse(
+        columns.roles["kind"], ~kinds.isin(KINDS), f"is not a kind. Write {', '.join(KINDS)}."
+    )
+    for kind in kinds.unique():
+        for part in _PARTS:
+            if (items := columns.cells(f"item_{part}")) is not None:
+                others = columns.cells(f"{kind}_{part}")
+                # No real header is padded, so this name is free.
+                columns.roles[f"{kind}_{part}"] = column = f" {kind} {part}"
+                table.cells[column] = items.where(kinds == kind, "" if others is None else others)
+
+
+def _rename(columns: Columns, kind: str) -> None:
+    roles = columns.roles
+    if f"{kind}_name" in roles and "item_id" not in roles:
+        roles["item_id"] = roles.pop("item_name")
+    for part in _PARTS:
+        column = roles.pop(f"item_{part}", None)
+        if column and (other := roles.setdefault(f"{kind}_{part}", column)) != column:
+            raise TunegraphError(
+                f"{columns.table.name}: both {shown(column)} and {shown(other)} could be the "
+                f"{kind} {part}. Say what the items are with --kind, or remove one column."
+            )
