@@ -26,6 +26,12 @@ class Lines:
     text: pa.Array
     numbers: Ints
 
+    @classmethod
+    def join(cls, member: Member, parts: list["Lines"]) -> "Lines":
+        text = pa.chunked_array([part.text for part in parts], pa.string()).combine_chunks()
+        numbers = np.concatenate([np.empty(0, np.int64), *(part.numbers for part in parts)])
+        return cls(member, text, numbers)
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -95,12 +101,7 @@ def stream_lines(member: Member, encoding: str | None = None) -> Iterator[Lines]
 
 def read_lines(member: Member, encoding: str | None = None) -> Lines:
     """All of a file's lines, less blank ones."""
-    chunks = list(stream_lines(member, encoding))
-    return Lines(
-        member,
-        pa.chunked_array([chunk.text for chunk in chunks], pa.string()).combine_chunks(),
-        np.concatenate([np.empty(0, np.int64), *(chunk.numbers for chunk in chunks)]),
-    )
+    return Lines.join(member, list(stream_lines(member, encoding)))
 
 
 def is_filled(field: pa.Array) -> Mask:

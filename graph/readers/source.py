@@ -9,7 +9,7 @@ import pandas as pd
 
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import step
-from tunegraph.graph.readers import hetrec
+from tunegraph.graph.readers import hetrec, yahoo
 from tunegraph.graph.readers.files import Member, list_members
 from tunegraph.graph.readers.reading import Reading
 
@@ -26,7 +26,7 @@ class Layout(Protocol):
     def read(self, path: Path, members: list[Member], encoding: str | None) -> Reading: ...
 
 
-LAYOUTS: tuple[Layout, ...] = (hetrec,)
+LAYOUTS: tuple[Layout, ...] = (hetrec, yahoo)
 """Tried in order. What none recognises is read as tables."""
 
 
