@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import psutil
 
+from tunegraph.graph.address import Address
 from tunegraph.graph.server.files import files_in, write_private
-from tunegraph.graph.server.ports import Ports
+from tunegraph.graph.server.ports import LOOPBACK, Ports
 
 SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
 ADMIN_CLASS = "org.neo4j.cli.AdminTool"
@@ -31,6 +32,7 @@ class Instance:
         self.folder = folder
         self.data = folder / "data"
         self.console_log = folder / "logs" / "console.log"
+        self.password_file = folder / "password"
         self.tag = f"-Dtunegraph.folder={folder}"
         """An argument that tells this folder's processes from every other."""
         self._state_file = folder / "state.json"
@@ -42,6 +44,20 @@ class Instance:
     def store_bytes(self) -> int:
         store, _ = self.database_folders()
         return sum(file.stat().st_size for file in files_in(store))
+
+    def password(self) -> str:
+        """Empty until the first launch."""
+        try:
+            return self.password_file.read_text(encoding="utf-8").strip()
+        except FileNotFoundError:
+            return ""
+
+    def set_password(self, password: str) -> None:
+        write_private(self.password_file, password)
+
+    def address(self, ports: Ports) -> Address:
+        uri = f"bolt://{LOOPBACK}:{ports.bolt}"
+        return Address(uri, password=self.password(), database="neo4j", managed=True)
 
     def read_state(self) -> State:
         try:

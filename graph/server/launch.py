@@ -1,16 +1,25 @@
 """Launching Neo4j's two programs on a folder: the server and the bulk importer."""
 
+import re
+import secrets
+import shutil
 import subprocess
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import psutil
+from neo4j.exceptions import AuthError
 
+from tunegraph.graph.address import Address
+from tunegraph.graph.database import Database
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import step
 from tunegraph.graph.server import browser, jars, java, settings
-from tunegraph.graph.server.files import write_private
+from tunegraph.graph.server.files import remove, write_private
 from tunegraph.graph.server.instance import (
     ADMIN_CLASS,
     POLL_SECONDS,
@@ -19,7 +28,7 @@ from tunegraph.graph.server.instance import (
     State,
     is_alive,
 )
-from tunegraph.graph.server.memory import Memory, machine_memory
+from tunegraph.graph.server.memory import MIB, Memory, machine_memory
 from tunegraph.graph.server.ports import Ports, free_ports
 from tunegraph.graph.text import printable
 
@@ -27,27 +36,40 @@ _ATTEMPTS = 3
 _START_SECONDS = 900  # Recovery after a crash replays the transaction log.
 _STARTED = "INFO  Started."
 _PORT_TAKEN = "already in use"
+_DISK_FULL = "No space left on device"
+_CAUSE = re.compile(r"^(?:Caused by: )?(?:\w+\.)+\w*(?:Exception|Error): (.+)", re.MULTILINE)
+_CAUSE_CHARACTERS = 400
 
 
-def start_server(instance: Instance, password: str) -> Ports:
+def start_server(instance: Instance) -> Address:
     """Bring the server up, or finish waiting for one that an interrupted command launched."""
+    if not instance.password():
+        _choose_password(instance)
     for _ in range(_ATTEMPTS):
         state = instance.read_state()
         if not (process := instance.process(state)):
             instance.stop()  # A server that is not on record may have any port and password.
-            state = State(free_ports(state.ports))
-            process = _launch_server(instance, state.ports, password)
-            state = state._replace(pid=process.pid)
-            instance.write_state(state)
+            ports = free_ports(state.ports)
+            process = _launch_server(instance, ports)
+            instance.write_state(state := State(ports, process.pid))
+        address = instance.address(state.ports)
+        if state.ready:
+            return address
         with step("Starting Neo4j"):
             if _wait_until_started(instance, process):
+                _check_store(instance, address)
                 instance.write_state(state._replace(ready=True))
-                return state.ports
+                return address
         instance.stop()
         # Another program can take a port between our choosing it and the server opening it.
-        if _PORT_TAKEN not in _console(instance):
+        if _PORT_TAKEN not in _read(instance.console_log):
             break
-    raise _failure(instance, "Neo4j did not start")
+    raise _failure("Neo4j did not start", instance.console_log)
+
+
+def holds_nodes(address: Address) -> bool:
+    with closing(Database(address)) as database:
+        return bool(database.read("server/any-node")[0]["found"])
 
 
 def run_importer(instance: Instance, arguments: Sequence[str]) -> None:
@@ -55,6 +77,7 @@ def run_importer(instance: Instance, arguments: Sequence[str]) -> None:
     memory = _configure(instance, Ports())
     options = [
         "--bad-tolerance=0",
+        "--verbose",
         f"--report-file={instance.folder / 'logs' / 'import.report'}",
         f"--max-off-heap-memory={machine_memory() // 4}",
     ]
@@ -62,12 +85,21 @@ def run_importer(instance: Instance, arguments: Sequence[str]) -> None:
     importer = _spawn(instance, memory, program)
     with step("Importing into Neo4j"):
         if importer.wait() != 0:
-            raise _failure(instance, "Neo4j's importer failed")
+            raise _failure("Neo4j's importer failed", instance.console_log)
 
 
-def _launch_server(instance: Instance, ports: Ports, password: str) -> psutil.Process:
+def _choose_password(instance: Instance) -> None:
+    """If an earlier one was lost, the `system` database goes with it. That holds only logins."""
+    instance.stop()
+    for folder in instance.database_folders("system"):
+        remove(folder)
+    instance.set_password(secrets.token_hex(16))
+
+
+def _launch_server(instance: Instance, ports: Ports) -> psutil.Process:
     memory = _configure(instance, ports)
-    write_private(instance.data / "dbms" / "auth.ini", settings.initial_login(password))
+    login = settings.initial_login(instance.password())
+    write_private(instance.data / "dbms" / "auth.ini", login)
     folders = [f"--home-dir={instance.folder}", f"--config-dir={instance.folder / 'conf'}"]
     server = _spawn(instance, memory, [SERVER_CLASS, *folders, "--console-mode"])
     process = psutil.Process(server.pid)
@@ -100,16 +132,40 @@ def _spawn(instance: Instance, memory: Memory, program: list[str]) -> subprocess
 def _wait_until_started(instance: Instance, process: psutil.Process) -> bool:
     deadline = time.monotonic() + _START_SECONDS
     while is_alive(process) and time.monotonic() < deadline:
-        if _STARTED in _console(instance):
+        if _STARTED in _read(instance.console_log):
             return True
         time.sleep(POLL_SECONDS)
     return False
 
 
-def _console(instance: Instance) -> str:
-    return instance.console_log.read_text(encoding="utf-8", errors="replace")
+def _check_store(instance: Instance, address: Address) -> None:
+    """The server says that it has started even when it could not open the store."""
+    try:
+        # As a server of anyone's, so that a lost connection does not lead to another start.
+        holds_nodes(replace(address, managed=False))
+    except TunegraphError as error:
+        instance.stop()
+        if isinstance(error.__cause__, AuthError):
+            raise TunegraphError(
+                f"Neo4j no longer accepts the password in {instance.password_file}. "
+                "Delete that file to have a new one set. The data is kept."
+            ) from error
+        raise _failure(
+            "Neo4j cannot open the store",
+            instance.folder / "logs" / "debug.log",
+            "If the store is damaged, `tunegraph db restore FILE --replace` brings back a backup.",
+        ) from error
 
 
-def _failure(instance: Instance, what: str) -> TunegraphError:
-    lines = [line for line in _console(instance).splitlines() if line and not line[0].isspace()]
-    return TunegraphError(f"{what}: {printable(lines[-1]) if lines else 'it was killed'}")
+def _read(log: Path) -> str:
+    return log.read_text(encoding="utf-8", errors="replace")
+
+
+def _failure(what: str, log: Path, advice: str = "Put that right and try again.") -> TunegraphError:
+    """Quote the root cause from Java's output, which is mostly stack traces."""
+    text = _read(log)
+    if _DISK_FULL in text or shutil.disk_usage(log).free < MIB:
+        return TunegraphError(f"{what}: the disk is full. Make room and try again.")
+    causes = _CAUSE.findall(text) or text.strip().splitlines()[-1:] or ["it was killed"]
+    cause = printable(causes[-1][:_CAUSE_CHARACTERS]).rstrip(". ")
+    return TunegraphError(f"{what}: {cause}. {advice}")

@@ -1,0 +1,3 @@
+// Whether the database holds anything at all.
+// :param {}
+RETURN EXISTS { MATCH () } AS found
