@@ -12,23 +12,23 @@ from tunegraph.recommender.matrices.sparse import Matrix, row_sizes
 _GATHERED = 250_000
 
 
-def whitener_of(factors: Floats, regularisation: float) -> Floats:
-    """The matrix T for which Tᵀ (YᵀY + λI) T is the identity, where Y is `factors`."""
-    gram = (factors.T @ factors).astype(np.float64)
-    # The floor keeps the matrix definite where λ is 0 and Y has less than full rank.
-    gram[np.diag_indices_from(gram)] += max(regularisation, 1e-6 * gram.trace(), 1e-12)
-    return np.ascontiguousarray(np.linalg.inv(np.linalg.cholesky(gram)).T, np.float32)
+def whitening(gram: Floats, regularisation: float) -> tuple[Floats, Floats]:
+    """The matrix T for which Tᵀ (gram + λI) T is the identity, and its inverse."""
+    # The floor keeps the matrix definite where λ is 0 and the factors have less than full rank.
+    ridge = max(regularisation, 1e-6 * float(gram.trace()), 1e-12)
+    lower = np.linalg.cholesky(gram + ridge * np.eye(len(gram)))
+    return np.linalg.inv(lower).T, lower.T
 
 
 def ridge_rows(
-    targets: Matrix, factors: Floats, penalties: Floats, basis: Floats | None = None
+    targets: Matrix, factors: Floats, penalty: float, basis: Floats | None = None
 ) -> Floats:
-    """For each row, the x that minimises |Yx - t|² + penalty |x|², or NaN for an empty row.
+    """For each row, the x that minimises |Yx - t|² + penalty |x|², which is 0 for an empty row.
 
     t is the row's entries, and Y is the factors of their columns, times `basis` if there is one.
     """
     rank = factors.shape[1]
-    solved = np.full((targets.shape[0], rank), np.nan, np.float32)
+    solved = np.zeros((targets.shape[0], rank), np.float32)
     for rows, places in _rows_by_size(targets, rank):
         design, wanted = factors[targets.indices[places]], targets.data[places][..., None]
         if basis is not None:
@@ -38,7 +38,7 @@ def ridge_rows(
         system = (design @ design.mT if is_short else design.mT @ design).astype(np.float64)
         diagonal = np.arange(system.shape[1])
         floor = 1e-6 * system[:, diagonal, diagonal].max(axis=1) + 1e-12
-        system[:, diagonal, diagonal] += np.maximum(penalties[rows], floor)[:, None]
+        system[:, diagonal, diagonal] += np.maximum(penalty, floor)[:, None]
         if is_short:
             solved[rows] = (design.mT @ np.linalg.solve(system, wanted).astype(np.float32))[..., 0]
         else:

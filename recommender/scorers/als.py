@@ -4,19 +4,23 @@ Hu, Koren and Volinsky, "Collaborative Filtering for Implicit Feedback Datasets"
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from tunegraph.graph.arrays import Floats
+from tunegraph.graph.arrays import Floats, Mask
 from tunegraph.graph.database import Reader
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.recommender.kernels.exact import pair_products, ridge_rows, whitener_of
+from tunegraph.recommender.kernels.exact import pair_products, ridge_rows, whitening
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
-from tunegraph.recommender.matrices.pairs import Pairs
+from tunegraph.recommender.matrices.pairs import Pairs, Ranking
 from tunegraph.recommender.matrices.sparse import Matrix, with_values
 from tunegraph.recommender.scorers.base import MatrixScorer
 from tunegraph.recommender.scorers.method import Method
+
+BATCH = 100
+"""From this many users on, the compiled kernels repay the import of numba."""
 
 
 @dataclass
@@ -27,7 +31,7 @@ class Als(MatrixScorer):
     regularisation: float | None = None
     alpha: float = 10.0
     """The confidence in a liked item, where that in every other item is 1."""
-    iterations: int = 15
+    iterations: int = 10
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -63,22 +67,53 @@ class Als(MatrixScorer):
         """Serve from item factors, one row for each item of the kind, wherever they were fitted."""
         super().fit(community, kind)
         self.item_factors = np.ascontiguousarray(item_factors, np.float32)
-        self.whitener = whitener_of(self.item_factors, regularisation)
+        whitener, _ = whitening(self.item_factors.T @ self.item_factors, regularisation)
+        self.whitener = np.ascontiguousarray(whitener, np.float32)
+        self.item_norms = np.sqrt(np.vecdot(self.item_factors, self.item_factors))
+        vars(self).pop("_white_items", None)
 
     def fold_in(self, users: Histories) -> Floats:
-        """The exact factors of each user, or NaN for one who likes nothing of this kind."""
-        # In the whitened basis the loss over all items is a ridge regression on the liked ones.
-        extra = self.alpha - 1
-        targets = with_values(self.community.likes(users, self.kind), self.alpha / extra)
-        penalties = np.full(len(users), 1 / extra)
-        return ridge_rows(targets, self.item_factors, penalties, self.whitener) @ self.whitener.T
+        """The exact factors of each user, or NaN for one who likes nothing that the model knows."""
+        likes = self.community.likes(users, self.kind)
+        if len(users) >= BATCH:
+            from tunegraph.recommender.kernels.als import fold_in
+
+            solved = fold_in(with_values(likes, self.alpha), self._white_items, self.whitener)
+        else:
+            # In the whitened basis the loss over all items is a ridge regression on the liked ones.
+            extra = self.alpha - 1
+            targets = with_values(likes, self.alpha / extra)
+            white = ridge_rows(targets, self.item_factors, 1 / extra, self.whitener)
+            solved = white @ self.whitener.T
+        solved[~solved.any(axis=1)] = np.nan
+        return solved
 
     def score_all(self, users: Histories) -> Floats:
-        return self.fold_in(users) @ self.item_factors.T
+        scores = self.fold_in(users) @ self.item_factors.T
+        scores[:, self.item_norms == 0] = np.nan
+        return scores
 
     def score(self, users: Histories, pairs: Pairs, graph: Reader) -> Floats:
-        within_kind = Pairs(pairs.rows, pairs.items - self.span.start)
-        return pair_products(self.fold_in(users), self.item_factors, within_kind)
+        items = pairs.items - self.span.start
+        scores = pair_products(self.fold_in(users), self.item_factors, Pairs(pairs.rows, items))
+        scores[self.item_norms[items] == 0] = np.nan
+        return scores
+
+    def top(self, users: Histories, n: int, allowed: Mask, graph: Reader) -> Ranking:
+        if len(users) < BATCH:
+            return super().top(users, n, allowed, graph)
+        from tunegraph.recommender.kernels.top import top_products
+
+        known = users.known(self.community.catalog)[:, self.span]
+        norms = np.where(allowed[self.span], self.item_norms, 0)
+        best = top_products(self.fold_in(users), self.item_factors, norms, known, n)
+        return Ranking(Pairs(best.pairs.rows, best.pairs.items + self.span.start), best.scores)
+
+    @cached_property
+    def _white_items(self) -> Floats:
+        from tunegraph.recommender.kernels.als import whitened
+
+        return whitened(self.item_factors, self.whitener)
 
 
 METHODS = [Method("als", "Taste factors learned from who listens to what.", Als(), "Python")]
