@@ -1,0 +1,3 @@
+// No two artists have the same id.
+CREATE CONSTRAINT tunegraph_unique_artist IF NOT EXISTS
+FOR (artist:Artist) REQUIRE artist.id IS UNIQUE

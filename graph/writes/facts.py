@@ -1,0 +1,73 @@
+"""Writing and deleting given facts. Whoever calls these rebuilds what they touched."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from tunegraph.graph.dataset import Dataset
+from tunegraph.graph.kinds import LINK_TYPES
+from tunegraph.graph.progress import step
+from tunegraph.graph.writes.derive import Touched, Transactions
+from tunegraph.graph.writes.rows import edge_tables, node_tables
+
+BATCH_ROWS = 50_000
+_PROPERTIES = ("plays", "rating", "time", "tags")
+
+
+def write_facts(transactions: Transactions, dataset: Dataset, *, merge: bool) -> Touched:
+    """Write a data set, each batch in the transaction that `transactions` gives.
+
+    With `merge`, its nodes and edges may be there already, and its values replace theirs.
+    """
+    verb = "merge" if merge else "create"
+    nodes, edges = list(node_tables(dataset)), list(edge_tables(dataset))
+    touched = Touched()
+    created: list[str] = []
+    with step("Writing the graph", sum(len(table) for _, table in nodes + edges)) as advance:
+        for label, batch in _batches(nodes):
+            with transactions() as transaction:
+                (row,) = transaction.write(f"write/{verb}-nodes", label=label, **batch.to_pydict())
+            created += row["nodes"]
+            advance(len(batch))
+        # Edges find their ends by element id, which spares two index seeks an edge.
+        element_ids = np.array(created, dtype=object)
+        user_ids = dataset.users["id"].to_numpy()
+        for type_, batch in _batches(edges):
+            start, end = batch["start"].to_numpy(), batch["end"].to_numpy()
+            used, places = np.unique(np.r_[start, end], return_inverse=True)
+            values = batch.drop_columns(["start", "end"]).to_pydict()
+            with transactions() as transaction:
+                transaction.write(
+                    f"write/{verb}-edges",
+                    type=type_,
+                    nodes=element_ids[used].tolist(),
+                    start=places[: len(batch)].tolist(),
+                    end=places[len(batch) :].tolist(),
+                    **dict.fromkeys(_PROPERTIES) | values,
+                )
+            if type_ in LINK_TYPES.values():
+                touched.relinked.update(element_ids[start])
+            elif type_ == "TAGGED":
+                touched.taggers.update(user_ids[start])
+                touched.tagged.update(element_ids[end])
+            elif type_ != "FRIEND":
+                touched.listeners.update(user_ids[start])
+            advance(len(batch))
+    return touched
+
+
+def delete_everything(transactions: Transactions) -> None:
+    """Delete our nodes but for the marker, and their relationships, a batch at a time."""
+    with step("Deleting the old data set"):
+        for query in ("write/delete-edges-batch", "write/delete-nodes-batch"):
+            deleted = 1
+            while deleted:
+                with transactions() as transaction:
+                    deleted = transaction.write(query, limit=BATCH_ROWS)[0]["deleted"]
+
+
+def _batches(tables: list[tuple[str, pa.Table]]) -> Iterator[tuple[str, pa.Table]]:
+    for name, table in tables:
+        for first in range(0, len(table), BATCH_ROWS):
+            yield name, table.slice(first, BATCH_ROWS)

@@ -1,0 +1,46 @@
+"""Claiming a database: its constraints, its indexes and the marker."""
+
+from tunegraph import cypher
+from tunegraph.graph.database import Database
+from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.home import Home
+from tunegraph.graph.marker import FORMAT, parse_marker
+from tunegraph.graph.progress import step
+from tunegraph.graph.writes.transaction import OTHER_WRITER
+
+_INDEX_PREFIXES = ("schema/unique-", "schema/index-")
+
+
+def claim(database: Database, home: Home) -> None:
+    """Make a database ready for a first write, unless its labels belong to somebody else."""
+    with home.lock("write", OTHER_WRITER):
+        # Labels are looked for first: a marker that appears in between then still explains them.
+        taken = [record["label"] for record in database.read("schema/labels-in-use")]
+        marker = parse_marker(database.read("schema/marker"))
+        if taken and marker is None:
+            raise TunegraphError(
+                f"This database has {', '.join(taken)} nodes that tunegraph did not write, so "
+                "nothing was changed. Use a database without them, or unset NEO4J_URI and "
+                "tunegraph runs its own."
+            )
+        create_indexes(database)
+        if marker is None:
+            with database.transaction(commit=True) as transaction:
+                transaction.write("write/create-marker", format=FORMAT)
+
+
+def create_indexes(database: Database) -> None:
+    """Create the constraints and indexes that are missing. Each is named after its file."""
+    present = {record["name"] for record in database.read("schema/list-indexes")}
+    missing = [
+        query
+        for query in cypher.names("schema")
+        if query.startswith(_INDEX_PREFIXES)
+        and query.replace("schema/", "tunegraph_").replace("-", "_") not in present
+    ]
+    if missing:
+        with step("Creating indexes"):
+            with database.transaction(commit=True) as transaction:
+                for query in missing:
+                    transaction.write(query)
+            database.read("schema/await-indexes")
