@@ -1,0 +1,150 @@
+"""Results as a table of plain text.
+
+Long text wraps and a wide table is cut into blocks of columns, so that nothing is ever cropped.
+"""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tunegraph.graph.text import printable
+from tunegraph.recommender.terminal.cells import as_text, values_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_GAP = "  "
+_NARROWEST_TEXT = 24
+_NEVER_WRAPPED = ("id", "user", "method", "query")
+_FIGURES_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    caption: Sequence[str] = ()
+    """Columns that move above the table when all rows agree on them."""
+    beneath: Sequence[str] = ()
+    """Columns of lists, whose elements get a line each under their row."""
+
+
+@dataclass
+class _Column:
+    name: str
+    cells: list[str]
+    is_figures: bool
+    width: int
+
+    @property
+    def slack(self) -> int:
+        """By how much wrapping could narrow the column."""
+        if self.is_figures or self.name in _NEVER_WRAPPED or self.name.endswith("_id"):
+            return 0
+        return max(self.width - max(_NARROWEST_TEXT, _width(self.name)), 0)
+
+    def padded(self, text: str) -> str:
+        padding = " " * (self.width - _width(text))
+        return padding + text if self.is_figures else text + padding
+
+    def lines(self, row: int) -> list[str]:
+        cell = self.cells[row]
+        return [cell] if _width(cell) <= self.width else _wrap(cell, self.width)
+
+
+def table_lines(rows: "pd.DataFrame", layout: Layout, width: int | None) -> Iterator[str]:
+    """The lines of a table. With no `width`, as for a pipe, each row stays on one line."""
+    agreed = [name for name in layout.caption if name in rows and rows[name].nunique() == 1]
+    if agreed:
+        yield printable(", ".join(f"{name}: {rows[name].iloc[0]}" for name in agreed))
+    beneath = [name for name in layout.beneath if name in rows]
+    notes = [values_of(rows[name]) for name in beneath]
+    columns = [
+        _column(str(name), values_of(values))
+        for name, values in rows.items()
+        if name not in (*agreed, *beneath)
+    ]
+    blocks = [columns] if width is None else _fit(columns, width)
+    for block in blocks:
+        if block is not blocks[0]:
+            yield ""
+        yield _line(block, [column.name for column in block])
+        yield _line(block, ["-" * column.width for column in block])
+        for row in range(len(rows)):
+            cells = [column.lines(row) for column in block]
+            for line in range(max(map(len, cells))):
+                yield _line(block, [cell[line] if line < len(cell) else "" for cell in cells])
+            if block is blocks[0]:
+                for note in (note for column in notes for note in column[row] or ()):
+                    yield from _note_lines(note, width)
+
+
+def _column(name: str, values: list[Any]) -> _Column:
+    present = [value for value in values if value is not None]
+    is_figures = bool(present) and all(type(value) in (int, float) for value in present)
+    decimals = _decimals([v for v in present if isinstance(v, float) and math.isfinite(v)])
+    cells = [
+        _figure(value, decimals) if isinstance(value, float) else printable(as_text(value))
+        for value in values
+    ]
+    name = printable(name)
+    return _Column(name, cells, is_figures, max(map(_width, [name, *cells])))
+
+
+def _decimals(figures: list[float]) -> int:
+    """As few decimal places as show the figures exactly, up to four significant digits."""
+    largest = max(map(abs, figures), default=0.0)
+    most = max(_FIGURES_SHOWN - len(str(int(largest)).lstrip("0")), 2)
+    return next((n for n in range(most) if all(round(f, n) == f for f in figures)), most)
+
+
+def _figure(value: float, decimals: int) -> str:
+    would_vanish = value != 0 and round(value, decimals) == 0
+    return f"{value:.1e}" if would_vanish else f"{value:.{decimals}f}"
+
+
+def _fit(columns: list[_Column], width: int) -> list[list[_Column]]:
+    """Narrow the widest texts until the table fits, or else repeat the first column in blocks."""
+    first, *rest = columns
+    blocks = [[first]]
+    for column in rest:
+        block = [*blocks[-1], column]
+        if len(block) > 2 and _span(block) - sum(c.slack for c in block) > width:
+            blocks.append([first, column])
+        else:
+            blocks[-1] = block
+    for block in blocks:
+        while _span(block) > width and (loosest := max(block, key=lambda c: c.slack)).slack:
+            loosest.width -= 1
+    return blocks
+
+
+def _span(columns: list[_Column]) -> int:
+    return sum(column.width for column in columns) + len(_GAP) * (len(columns) - 1)
+
+
+def _line(columns: list[_Column], texts: list[str]) -> str:
+    return _GAP.join(c.padded(text) for c, text in zip(columns, texts, strict=True)).rstrip()
+
+
+def _note_lines(note: object, width: int | None) -> Iterator[str]:
+    bullet, text = "      - ", printable(as_text(note))
+    lines = [text] if width is None else _wrap(text, max(width - len(bullet), _NARROWEST_TEXT))
+    for number, line in enumerate(lines):
+        yield (" " * len(bullet) if number else bullet) + line
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """Break at spaces. `textwrap` counts characters, so wide ones need a second try."""
+    lines = textwrap.wrap(text, width, break_on_hyphens=False)
+    if any(_width(line) > width for line in lines):
+        lines = textwrap.wrap(text, width // 2, break_on_hyphens=False)
+    return lines or [""]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
