@@ -7,6 +7,7 @@ is the name beside an id column, the id beside a name column, and both when it s
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pandas as pd
 
@@ -177,15 +178,25 @@ def find_column(table: TextTable, wanted: str) -> str | None:
 def _ids_and_names(found: dict[str, str]) -> dict[str, str]:
     roles = dict(found)
     if name := roles.pop("name", None):
-        # A bare "name" or "title" is the finest thing's. In "artist, title" it is a song's.
-        things = [t for t in ("item", *ITEM_KINDS) if any(_subject(r) == t for r in roles)]
-        owner = things[0] if things else "item"
-        if owner in ("album", "artist") and (
-            f"{owner}_name" in roles or (owner in roles and header_key(name) == "title")
-        ):
-            owner = "track"
-        roles.setdefault(f"{owner}_name", name)
+        roles.setdefault(f"{_named_thing(found)}_name", name)
     for thing in _THINGS:
         if column := roles.pop(thing, None):
             roles.setdefault(f"{thing}_id" if f"{thing}_name" in roles else f"{thing}_name", column)
     return roles
+
+
+def _named_thing(roles: dict[str, str]) -> str:
+    """Whose name a bare `name` or `title` column holds. The roles are in the columns' order."""
+    subjects = [_subject(role) for role in roles]
+    things = [thing for thing in ("item", *ITEM_KINDS) if thing in subjects]
+    is_title = header_key(roles["name"]) == "title"
+    if not things:
+        return "track" if is_title else "item"
+    if not is_title and ("user", "name") in pairwise(subjects):
+        return "user"
+    finest = things[0]
+    if finest in ("album", "artist") and (
+        f"{finest}_name" in roles or (finest in roles and is_title)
+    ):
+        return "track"
+    return finest

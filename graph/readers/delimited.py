@@ -12,6 +12,7 @@ from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.kinds import ITEM_KINDS
 from tunegraph.graph.progress import log, step
 from tunegraph.graph.readers.columns import PAIRS, Columns
+from tunegraph.graph.readers.columns_values import read_numbers
 from tunegraph.graph.readers.delimited_layout import Headerless, find_layout
 from tunegraph.graph.readers.delimited_rows import read_rows
 from tunegraph.graph.readers.files import Member, list_members
@@ -19,12 +20,13 @@ from tunegraph.graph.readers.text_table import TextTable
 
 TableSource: TypeAlias = str | os.PathLike[str] | Member | pd.DataFrame
 
+MAX_COLUMNS = 500
+MAX_PARQUET_CELLS = 10**9
+
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _NUMBER_OR_EMPTY = re.compile(r"[-+\d.,eE ]*")
-_LABELS = dict.fromkeys(("1", "1.0", "true", "yes"), 1) | dict.fromkeys(
-    ("0", "0.0", "false", "no"), 0
-)
+_LABEL_WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 
 def read_table(
@@ -50,6 +52,7 @@ def read_table(
         table.cells = table.cells[~is_empty]
     if table.separator:
         _skip_repeated_headers(table)
+        table.skip(table.cells.iloc[:, 0].str.fullmatch("```[a-z]*"), "a code fence")
         _skip_totals(table)
     return table
 
@@ -72,8 +75,9 @@ def read_pairs(source: TableSource, *, encoding: str | None = None) -> pd.DataFr
         pairs[name] = table.cells[column]
         table.refuse(column, pairs[name] == "", "is empty. Fill it in, or remove the row.")
     if label := columns.roles.get("label"):
-        labels = table.cells[label].str.lower().map(_LABELS)
-        table.refuse(label, labels.isna(), "is not a label. Write 0 or 1.")
+        table.cells[label] = table.cells[label].str.lower().replace(_LABEL_WORDS)
+        labels = read_numbers(table, label)
+        table.refuse(label, ~labels.isin((0, 1)), "is not a label. Write 0 or 1.")
         pairs["label"] = labels.astype("int64")
     for cause, count in table.skipped.items():
         log.warning("%s: skipped %d (%s).", table.name, count, cause)
@@ -112,6 +116,7 @@ def _read_member(
     layout = find_layout(head, known, headerless)
     if layout is None:
         raise TunegraphError(f"{member} is empty. Check that it was saved completely.")
+    _check_width(member, len(layout.columns))
     table = read_rows(member, layout, encoding)
     if not layout.header_line:
         table.note(f"it has no header, and is read as {', '.join(layout.columns)}.")
@@ -124,13 +129,27 @@ def _read_parquet(member: Member) -> TextTable:
     import pyarrow.parquet
 
     try:
-        content = pyarrow.parquet.ParquetFile(pa.BufferReader(member.read_bytes())).read()
-        frame = content.to_pandas(ignore_metadata=True, types_mapper=_keep_whole_numbers)
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(member.read_bytes()))
+        _check_width(member, file.metadata.num_columns)
+        if file.metadata.num_rows * file.metadata.num_columns > MAX_PARQUET_CELLS:
+            raise TunegraphError(
+                f"{member} has more than the limit of {MAX_PARQUET_CELLS:,} cells. Leave out the "
+                "columns that are not needed, or load it in parts with --add."
+            )
+        frame = file.read().to_pandas(ignore_metadata=True, types_mapper=_keep_whole_numbers)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise TunegraphError(
             f"{member} cannot be read as Parquet ({error}). Check that it is complete."
         ) from error
     return TextTable.from_frame(frame, str(member))
+
+
+def _check_width(member: Member, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise TunegraphError(
+            f"{member} has more than the limit of {MAX_COLUMNS} columns. If it has a column for "
+            "each item, save it with a row for each pair of user and item."
+        )
 
 
 def _keep_whole_numbers(type_: pa.DataType) -> pd.ArrowDtype | None:

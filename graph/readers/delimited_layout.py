@@ -43,7 +43,8 @@ def find_layout(head: str, known: Collection[str], headerless: Headerless | None
         for split in splits:
             if columns := headerless(list(split.rows.values())):
                 # The tab-separated dumps that have no header have no quoting either.
-                return Layout(split.separator, list(columns), 0, quoted=split.separator != "\t")
+                quoted = split.separator != "\t" or head.startswith('"')
+                return Layout(split.separator, list(columns), 0, quoted=quoted)
     return splits[0].layout()
 
 

@@ -73,13 +73,13 @@ class _RowReader:
             block = pyarrow.csv.read_csv(
                 pa.BufferReader(text.encode()),
                 pyarrow.csv.ReadOptions(column_names=self._layout.columns),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self._layout.separator, quote_char=False, ignore_empty_lines=False
-                ),
+                pyarrow.csv.ParseOptions(delimiter=self._layout.separator, quote_char=False),
                 pyarrow.csv.ConvertOptions(column_types=self._schema),
             )
         except pa.ArrowInvalid:  # Rows differ in length.
             return None
+        if len(block) != text.count("\n") + (not text.endswith("\n")):
+            return None  # Blank lines were passed over, so row numbers are not line numbers.
         first = self._lines_read + 1
         self._lines_read += len(block)
         return block, np.arange(first, first + len(block))
@@ -105,13 +105,15 @@ class _RowReader:
                     f"{self._name}, line {line}: a cell does not end where it should ({error}). "
                     "Put quotes around the whole cell, and double any quote inside it."
                 ) from error
+            if not row:
+                continue
             cells += row if len(row) == width else self._fit(row, line)
             numbers.append(line)
             if start + reader.line_num > line:
                 self._multiline_rows.append(line)
         self._lines_read += reader.line_num
         columns = [cells[position::width] for position in range(width)]
-        return pa.table(columns, self._schema), np.array(numbers)
+        return pa.table(columns, self._schema), np.array(numbers, dtype=np.int64)
 
     def _fit(self, row: list[str], line: int) -> list[str]:
         width = len(self._schema)

@@ -153,7 +153,8 @@ def _interactions(
 ) -> dict[str, pd.DataFrame]:
     rows = values.assign(user=mentioned.numbers(columns, "user"), item=mentioned.subjects(columns))
     finest = next(filter(columns.has, KINDS), "")
-    if coarser := int((mentioned.numbers(columns, finest) == ABSENT).sum()):
+    coarser = int((mentioned.numbers(columns, finest) == ABSENT).sum())
+    if coarser and "kind" not in columns.roles:
         columns.table.note(f"rows with no {finest}, which count for a broader item: {coarser:,}.")
     edges = {}
     if "plays" in rows:

@@ -16,20 +16,21 @@ MAX_PLAYS = 10**9
 
 _USUAL_SCALES = (1, 5, 10, 100)
 _MBID = "([0-9a-f-]{36})?"
-_LASTFM_LAYOUTS = {
-    ("user", "artist_id", "artist_name", "plays"): f"[^\t]+\t{_MBID}\t[^\t]*\t[0-9]+",
-    ("user", "time", "artist_id", "artist_name", "track_id", "track_name"): (
-        f"[^\t]+\t[0-9-]{{10}}T[^\t]+\t{_MBID}\t[^\t]*\t{_MBID}\t[^\t]*"
-    ),
-}
+_LASTFM_LAYOUTS = (
+    {"user": ".+", "artist_id": _MBID, "artist_name": ".*", "plays": "[0-9].*"},
+    {"user": ".+", "time": "[0-9-]{10}[T ].+", "artist_id": _MBID, "artist_name": ".*"}
+    | {"track_id": _MBID, "track_name": ".*"},
+)
 
 
 def lastfm_columns(rows: list[list[str]]) -> Sequence[str] | None:
-    """The columns of the Last.fm 360K or 1K layout, if these rows are in one."""
-    for columns, pattern in _LASTFM_LAYOUTS.items():
-        fits = [bool(re.fullmatch(pattern, "\t".join(row))) for row in rows]
-        if fits[0] and sum(fits) > len(fits) / 2:
-            return columns
+    """The columns of the Last.fm 360K or 1K layout, if most of these rows are in one."""
+    for layout in _LASTFM_LAYOUTS:
+        fitting = sum(
+            len(row) >= len(layout) and all(map(re.fullmatch, layout.values(), row)) for row in rows
+        )
+        if fitting > len(rows) / 2:
+            return list(layout)
     return None
 
 

@@ -5,8 +5,6 @@ from tunegraph.graph.kinds import ITEM_KINDS, KINDS
 from tunegraph.graph.readers.columns import Columns
 from tunegraph.graph.readers.text_table import shown
 
-_PARTS = ("id", "name")
-
 
 def settle_kinds(tables: list[Columns], kind: str | None) -> None:
     """Turn every table's item columns into columns of a known kind."""
@@ -38,22 +36,27 @@ def spread_by_kind(columns: Columns) -> None:
         columns.roles["kind"], ~kinds.isin(KINDS), f"is not a kind. Write {', '.join(KINDS)}."
     )
     for kind in kinds.unique():
-        for part in _PARTS:
-            if (items := columns.cells(f"item_{part}")) is not None:
-                others = columns.cells(f"{kind}_{part}")
-                # No real header is padded, so this name is free.
-                columns.roles[f"{kind}_{part}"] = column = f" {kind} {part}"
-                table.cells[column] = items.where(kinds == kind, "" if others is None else others)
+        for part, column in _item_columns(columns, kind).items():
+            others = columns.cells(f"{kind}_{part}")
+            # No real header is padded, so this name is free.
+            columns.roles[f"{kind}_{part}"] = spread = f" {kind} {part}"
+            items = table.cells[column]
+            table.cells[spread] = items.where(kinds == kind, "" if others is None else others)
+
+
+def _item_columns(columns: Columns, kind: str) -> dict[str, str]:
+    """The columns of the items' `id` and `name`. Beside one of its own kind, `item` is an id."""
+    parts = {p: columns.roles[f"item_{p}"] for p in ("id", "name") if f"item_{p}" in columns.roles}
+    return {"id": parts["name"]} if "id" not in parts and columns.has(kind) else parts
 
 
 def _rename(columns: Columns, kind: str) -> None:
-    roles = columns.roles
-    if f"{kind}_name" in roles and "item_id" not in roles:
-        roles["item_id"] = roles.pop("item_name")
-    for part in _PARTS:
-        column = roles.pop(f"item_{part}", None)
-        if column and (other := roles.setdefault(f"{kind}_{part}", column)) != column:
+    parts = _item_columns(columns, kind)
+    columns.roles = {r: c for r, c in columns.roles.items() if not r.startswith("item_")}
+    for part, column in parts.items():
+        if (other := columns.roles.setdefault(f"{kind}_{part}", column)) != column:
             raise TunegraphError(
                 f"{columns.table.name}: both {shown(column)} and {shown(other)} could be the "
-                f"{kind} {part}. Say what the items are with --kind, or remove one column."
+                f"{kind} {part}. Say what the items are with --kind, or choose one column with "
+                f"--column {kind}_{part}=NAME --column item="
             )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from tunegraph.graph.arrays import Ints
 from tunegraph.graph.readers.text_table import TextTable, shown
@@ -30,6 +32,7 @@ def identify(thing: str, sources: Sequence[Mentions]) -> tuple[pd.DataFrame, lis
         return pd.DataFrame(columns=["id", "name"], dtype="str"), []
     parts, codes = zip(*map(_distinct, sources), strict=True)
     seen = pd.concat(parts, keys=range(len(parts)), names=["source", "line"]).reset_index()
+    seen["key"] = seen["id"].where(seen["has_ids"], seen["name"])
     _match_float_spellings(thing, seen, sources)
     ids = _node_ids(thing, seen, sources)
     numbers, node_ids = pd.factorize(ids.mask(ids == ""))
@@ -58,42 +61,64 @@ def _distinct(source: Mentions) -> tuple[pd.DataFrame, Ints]:
 
 def _match_float_spellings(thing: str, seen: pd.DataFrame, sources: Sequence[Mentions]) -> None:
     """Read a column of ids like 12.0 as 12, but only where another column spells them so."""
-    keys = seen["id"].where(seen["has_ids"], seen["name"])
+    keys = seen["key"]
     for number, source in enumerate(sources):
         own = keys[(seen["source"] == number) & (keys != "")]
         whole = own.str.removesuffix(".0")
-        if own.str.fullmatch(r"[0-9]+\.0").all() and whole.isin(keys).any():
-            seen.loc[own.index, "name" if source.ids is None else "id"] = whole
-            source.table.note(
-                f"{thing} ids such as {own.iloc[0]} are read without the .0, as elsewhere."
-            )
+        if own.empty or not own.str.fullmatch(r"[0-9]+\.0").all():
+            continue
+        if _among(whole, keys).any():
+            for column in ("key", "name" if source.ids is None else "id"):
+                seen.loc[own.index, column] = whole
+            source.table.note(f"{thing} ids such as {own.iloc[0]} lose their .0, as elsewhere.")
+        else:
+            source.table.note(f"{thing} ids such as {own.iloc[0]} are text, and keep their .0.")
 
 
 def _node_ids(thing: str, seen: pd.DataFrame, sources: Sequence[Mentions]) -> pd.Series:
     """The given id, else the one id that goes by this name, else an id made from the name."""
     given, unidentified = seen[seen["id"] != ""], seen[(seen["id"] == "") & (seen["name"] != "")]
-    names, artists = unidentified["name"], unidentified["artist"]
-
+    names, has_artist = unidentified["name"], unidentified["artist"] != ""
+    equals_an_id = _among(names, given["id"]) & ~has_artist
     # Tables with no artist column can only refer to an album or a track by a single cell.
-    loose = seen[~seen["has_artists"]]
-    is_reference = names.isin(loose["id"].where(loose["has_ids"], loose["name"]))
-    by_artist = unidentified[is_reference & (artists != "")].drop_duplicates(["name", "artist"])
-    for row in by_artist[by_artist.duplicated("name")].head(1).to_dict("records"):
-        raise sources[row["source"]].table.error(
-            row["line"],
-            f"{shown(row['name'])} is a {thing} of several artists, but another table names "
+    is_reference = _among(names, seen["key"][~seen["has_artists"]])
+    _refuse_shared_titles(thing, unidentified[is_reference & has_artist], sources)
+
+    matched = _only_id(given, unidentified, ["name", "artist"])
+    matched = matched.fillna(_only_id(given, unidentified[~has_artist], ["name"]))
+    matched = matched.mask(equals_an_id & ~unidentified["has_ids"])
+
+    needs_artist = has_artist & ~is_reference
+    made = names.mask(needs_artist, unidentified["artist"] + " :: " + names)
+    # An artist called 311, in a row whose id cell is empty, is not the artist with the id 311.
+    made = made.mask(equals_an_id & unidentified["has_ids"], "name :: " + names)
+    is_shared = ~has_artist & ~equals_an_id & _among(names, given["name"])
+    for rows, what in (
+        (needs_artist, "are told apart by artist and title"),
+        (is_shared, "whose name belongs to several ids are kept apart from those"),
+    ):
+        if not (examples := made[rows & matched.isna()]).empty:
+            table = sources[seen["source"][examples.index[0]]].table
+            table.note(f"{thing}s with no id {what}, with ids such as {shown(examples.iloc[0])}.")
+    return matched.fillna(made).reindex(seen.index).fillna(seen["id"]).astype("str")
+
+
+def _refuse_shared_titles(thing: str, mentions: pd.DataFrame, sources: Sequence[Mentions]) -> None:
+    distinct = mentions.drop_duplicates(["name", "artist"])
+    if not (shared := distinct[distinct.duplicated("name")]).empty:
+        first = shared.iloc[0]
+        raise sources[first["source"]].table.error(
+            first["line"],
+            f"{shown(first['name'])} is a {thing} of several artists, but another table names "
             f"{thing}s without the artist. Add an artist column there, or if these are ids, say "
             f"so with --column {thing}_id=NAME.",
         )
 
-    is_given_id = names.isin(given["id"]) & (artists == "")
-    made = names.where(is_reference | (artists == ""), artists + " :: " + names)
-    # An artist called 311, in a row whose id cell is empty, is not the artist with the id 311.
-    made = made.mask(is_given_id & unidentified["has_ids"], "name :: " + names)
-    matched = _only_id(given, unidentified, ["name", "artist"])
-    matched = matched.fillna(_only_id(given, unidentified[artists == ""], ["name"]))
-    matched = matched.mask(is_given_id & ~unidentified["has_ids"])
-    return matched.fillna(made).reindex(seen.index).fillna(seen["id"]).astype("str")
+
+def _among(texts: pd.Series, others: pd.Series) -> pd.Series:
+    """Like `isin`, which is slow when the others are many."""
+    found = pc.is_in(pa.array(texts, pa.large_string()), pa.array(others, pa.large_string()))
+    return pd.Series(found.to_numpy(zero_copy_only=False), texts.index)
 
 
 def _only_id(given: pd.DataFrame, wanted: pd.DataFrame, key: list[str]) -> pd.Series:

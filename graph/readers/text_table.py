@@ -69,7 +69,7 @@ def shown(text: str) -> str:
 
 
 def distinct_names(headers: Iterable[object]) -> list[str]:
-    """Column names as trimmed text, where a repeat is numbered: `user`, `user (2)`."""
+    """Column names as trimmed text, where a repeat gains its position: `user (2)`."""
     names: dict[str, None] = {}
     for position, header in enumerate(headers, 1):
         name = _plain(str(header)).strip(_PADDING) or f"column {position}"
@@ -109,7 +109,9 @@ def _spell(column: pd.Series) -> pa.Array:
             column = column.astype("Int64")
     elif column.dtype == object:
         column = column.map(_join, na_action="ignore")
-    if column.dtype.kind in "iuf":
+    elif isinstance(column.dtype, pd.DatetimeTZDtype):
+        column = column.dt.tz_convert(None)
+    if column.dtype.kind in "iufM":
         return pa.array(column, from_pandas=True)
     return pa.array(column.astype("str"))
 
