@@ -5,7 +5,7 @@ squares of all factors. Three things make it fall quickly:
 
 - The fixed side is whitened, so that YᵀY + λI is the identity. That preconditions each row's
   conjugate gradients, and leaves no dense product inside them.
-- Each sweep overshoots (successive over-relaxation), which halves the sweeps needed.
+- Each sweep overshoots (successive over-relaxation), which about halves the sweeps needed.
 - The items that only one and the same user has, most of a long tail, are solved as one.
 """
 
@@ -44,11 +44,9 @@ def fit_implicit(
         items.start_at_random(seed, regularisation)
         for iteration in range(iterations):
             # There is no trend to follow at first, and the last sweep should land.
-            relaxation = _RELAXATION if iteration else 1.0
-            users.sweep(items, regularisation, relaxation, spread)
-            items.sweep(
-                users, regularisation, relaxation if iteration < iterations - 1 else 1.0, spread
-            )
+            users.sweep(items, regularisation, _RELAXATION if iteration else 1.0, spread)
+            overshoots = 0 < iteration < iterations - 1
+            items.sweep(users, regularisation, _RELAXATION if overshoots else 1.0, spread)
             advance(1)
         item_factors = items.factors(spread) / scales[:, None]
         return users.factors(spread), item_factors[merged_into]

@@ -24,10 +24,10 @@ _BLOCKS = 64
 def nearest_items(
     user_items: Matrix, *, k: int, shrinkage: float, threads: int | None = None
 ) -> Matrix:
-    """Items by items: for each row, the `k` highest of shared / (√(listeners × listeners) + shrinkage).
+    """Items by items: each row's `k` highest similarities to other items, in no order.
 
-    Only the pattern of `user_items` counts. An item is not its own neighbour, and a row's columns
-    are in no order.
+    Similarity is shared listeners / (√(listeners × listeners) + shrinkage). The values of
+    `user_items` play no part.
     """
     size = user_items.shape[1]
     k = min(k, size)

@@ -22,6 +22,27 @@ from tunegraph.recommender.scorers.method import Method
 BATCH = 100
 """From this many users on, the compiled kernels repay the import of numba."""
 
+# A wider row takes too long to compile, and larger weights go beyond the precision of float32.
+_MOST_FACTORS = 1_024
+_MOST_ALPHA = 10_000
+_MOST_REGULARISATION = 1_000_000
+
+
+def check_factorisation(
+    factors: float | None, regularisation: float | None, iterations: int
+) -> None:
+    """Refuse settings that the kernels cannot work with. None is left to the data."""
+    if factors is not None and factors not in range(1, _MOST_FACTORS + 1):
+        raise _refusal("factors", f"a whole number from 1 to {_MOST_FACTORS:,}", factors)
+    if regularisation is not None and not 0 <= regularisation <= _MOST_REGULARISATION:
+        raise _refusal("regularisation", f"from 0 to {_MOST_REGULARISATION:,}", regularisation)
+    if iterations < 1:
+        raise _refusal("iterations", "1 or more", iterations)
+
+
+def _refusal(name: str, form: str, value: float) -> TunegraphError:
+    return TunegraphError(f"The setting {name} must be {form}, not {value:g}.")
+
 
 @dataclass
 class Als(MatrixScorer):
@@ -35,8 +56,9 @@ class Als(MatrixScorer):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.alpha <= 1:
-            raise TunegraphError(f"The setting alpha must be above 1, not {self.alpha:g}.")
+        check_factorisation(self.factors, self.regularisation, self.iterations)
+        if not 1 < self.alpha <= _MOST_ALPHA:
+            raise _refusal("alpha", f"above 1 and at most {_MOST_ALPHA:,}", self.alpha)
 
     def fit(self, community: Community, kind: str) -> None:
         from tunegraph.recommender.kernels.als import fit_implicit
@@ -54,8 +76,9 @@ class Als(MatrixScorer):
 
     def sized_for(self, likes: Matrix) -> tuple[int, float]:
         """The factors and regularisation that are set, or else those that suit this matrix."""
-        factors = min(128, max(8, min(likes.shape) // 8))
-        regularisation = min(50.0, likes.nnz**0.5 / 5)
+        # Both rules follow the best settings on validation rows, from 500 to 100,000 likes.
+        factors = next((size for size in (128, 64, 32) if 8 * size <= min(likes.shape)), 16)
+        regularisation = self.alpha * min(5.0, 0.3 * likes.nnz**0.25)
         return (
             factors if self.factors is None else int(self.factors),
             regularisation if self.regularisation is None else self.regularisation,
