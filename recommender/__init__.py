@@ -1,1 +1,19 @@
-"""The public Python API."""
+"""The public Python API. Each command is one call of a method of `Tunegraph`."""
+
+from tunegraph.graph.address import Address
+from tunegraph.graph.errors import TunegraphError
+from tunegraph.recommender.api.querying import Querying
+from tunegraph.recommender.api.recommending import Recommending
+from tunegraph.recommender.api.server import Server
+
+__all__ = ["Address", "Tunegraph", "TunegraphError"]
+
+
+class Tunegraph(Recommending, Querying, Server):
+    """A home and its graph. Results are DataFrames, and failures are `TunegraphError`.
+
+    with Tunegraph() as app:
+        app.load("lastfm")
+        app.train()
+        print(app.recommend("2"))
+    """

@@ -1,0 +1,7 @@
+"""Training and recommending."""
+
+from tunegraph.recommender.api.base import Connected
+
+
+class Recommending(Connected):
+    pass
