@@ -1,1 +1,1 @@
-"""Personal listening histories, which a home keeps apart from its data set."""
+"""Personal listening histories: kept in the home, and matched to whichever data set is loaded."""

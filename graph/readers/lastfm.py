@@ -23,7 +23,7 @@ _TIMEOUT_SECONDS = 15
 
 
 def download_lastfm() -> Path:
-    """The archive in the cache, after showing its licence. `TUNEGRAPH_LASTFM_URL` names a mirror."""
+    """Show the licence and give the cached archive. `TUNEGRAPH_LASTFM_URL` names a mirror."""
     log.warning(LICENCE)
     folder = cache_folder().expanduser()
     path = folder / URL.rpartition("/")[2]

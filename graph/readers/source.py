@@ -10,8 +10,10 @@ import pandas as pd
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import step
 from tunegraph.graph.readers import hetrec, yahoo
+from tunegraph.graph.readers.exports import exporting_service
 from tunegraph.graph.readers.files import Member, list_members
 from tunegraph.graph.readers.reading import Reading
+from tunegraph.graph.readers.tables import read_tables
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -76,8 +78,11 @@ def read_source(
                 refuse_table_options(layout.NAME)
                 with step(f"Reading {layout.NAME}"):
                     return layout.read(source, members, encoding)
-
-    from tunegraph.graph.readers.tables import read_tables
+        if service := exporting_service(members, encoding):
+            raise TunegraphError(
+                f"{source} is one person's listening history from {service}. "
+                "Add --user NAME to say whose it is, such as --user me."
+            )
 
     return read_tables(
         source,

@@ -155,7 +155,7 @@ def _read_ratings(
         ratings = ratings[ratings["item"] >= 0]
     if ratings.empty:
         raise TunegraphError(
-            f"{member} rates nothing that the catalogue files list. Check that they belong together."
+            f"{member} rates nothing in the catalogue files. Check that they belong together."
         )
     if repeats := _count_repeats(ratings, len(item_ids)):
         skipped["a rating that a later one of the same item replaces"] = repeats
