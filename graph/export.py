@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from tunegraph.graph.dataset import NODE_TABLES, Dataset
+from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import step
 from tunegraph.graph.readers.tables_exported import COLUMNS, FORMAT, MANIFEST
@@ -60,7 +60,9 @@ def _refuse_to_overwrite(folder: Path, files: list[str]) -> None:
 
 def _write_files(dataset: Dataset, folder: Path, rows: dict[str, int], scale: float | None) -> None:
     # Edges take their ids from the nodes, so guarding the nodes guards every cell.
-    guarded = replace(dataset, **{name: inert(getattr(dataset, name)) for name in NODE_TABLES})
+    guarded = replace(
+        dataset, users=inert(dataset.users), items=inert(dataset.items), tags=inert(dataset.tags)
+    )
     with step("Writing the tables", sum(rows.values())) as advance:
         for name in COLUMNS:
             with (folder / f"{name}.csv").open("wb") as file:

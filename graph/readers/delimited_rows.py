@@ -51,7 +51,8 @@ class _RowReader:
         self._multiline_rows: list[int] = []
 
     def read(self) -> TextTable:
-        blocks, lines = [self._schema.empty_table()], [np.empty(0, dtype=np.int64)]
+        blocks = [self._schema.empty_table()]
+        lines: list[Ints] = [np.empty(0, dtype=np.int64)]
         while text := self._stream.read(BLOCK_CHARACTERS) + self._stream.readline():
             block, numbers = self._split_plain(text) or self._split(text)
             blocks.append(pa.table(list(map(tidy, block.columns)), self._schema))

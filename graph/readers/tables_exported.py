@@ -120,7 +120,8 @@ def _blocks(member: Member, columns: list[str]) -> Iterator[pd.DataFrame]:
 def _key(columns: pd.DataFrame) -> pd.Index:
     """One text for each node: its id, after its kind if it is an item."""
     first, last = columns.iloc[:, 0], columns.iloc[:, -1]
-    return pd.Index(first + ":" + last if columns.shape[1] > 1 else last)
+    keys: pd.Index = pd.Index(first + ":" + last if columns.shape[1] > 1 else last)
+    return keys
 
 
 def _numbered(
@@ -130,7 +131,7 @@ def _numbered(
     edges = block.filter(list(_NUMBER_TYPES))
     for column, nodes in REFERENCES[name].items():
         codes, distinct = _key(block[_KEYS.get(column, [column])]).factorize()
-        edges[column] = keys[nodes].get_indexer(distinct).astype(np.int32)[codes]
+        edges[column] = keys[nodes].get_indexer(pd.Index(distinct)).astype(np.int32)[codes]
         _refuse(member, edges[column] < 0, f"its {column} is not in {nodes}.csv")
     return edges
 

@@ -14,7 +14,7 @@ _LIST_MARKS = r"""^\[['"]|['"]\]$|^\[\]$|['"], ?['"]|;"""
 
 
 class Mentioned:
-    """Numbers every user and item in the tables. Call it once their unusable rows are skipped."""
+    """Numbers every user and item in the tables. Unusable rows must be skipped before."""
 
     def __init__(self, tables: list[Columns]) -> None:
         self._tables = tables
@@ -107,8 +107,8 @@ def split_cells(cells: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(cells)
     lists = pd.Series(distinct).str.replace(_LIST_MARKS, "|", regex=True).str.split("|")
     values = lists.explode().astype("str").str.strip()
-    values = values[values != ""].astype("category").rename("value")
-    return pd.DataFrame({"cell": codes}).join(values, on="cell", how="inner")["value"]
+    listed = values[values != ""].astype("category").rename("value")
+    return pd.DataFrame({"cell": codes}).join(listed, on="cell", how="inner")["value"]
 
 
 def _pairs(items: Ints, parents: Ints) -> pd.DataFrame:
