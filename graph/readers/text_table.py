@@ -49,7 +49,7 @@ class TextTable:
     def refuse(self, column: str, is_bad: pd.Series, problem: str) -> None:
         """Raise for the first marked cell, if any. The problem's text follows the cell's."""
         if is_bad.any():
-            line = is_bad.index[is_bad.to_numpy().argmax()]
+            line = is_bad.index[int(is_bad.argmax())]
             value = shown(self.cells[column].loc[line])
             raise self.error(line, f"{value} in the column {shown(column)} {problem}")
 
