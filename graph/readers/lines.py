@@ -65,7 +65,7 @@ class Lines:
         numbers: Floats = field.cast(pa.float64()).to_numpy()
         self.require(numbers <= most, expected)
         if whole:
-            self.require(numbers % 1 == 0, expected)
+            self.require(numbers == np.floor(numbers), expected)
         return numbers
 
     def require(self, holds: Any, expected: str) -> None:
