@@ -73,8 +73,8 @@ def rating_errors(predicted: Floats, actual: Floats) -> dict[str, float]:
     }
 
 
-def mean_with_interval(values: Floats, rows: Ints) -> tuple[float, float, float]:
-    """The mean of values from 0 to 1, and the ends of its 95% confidence interval.
+def mean_with_margin(values: Floats | Mask, rows: Ints) -> tuple[float, float]:
+    """The mean of some users' values, and half the width of its 95% confidence interval.
 
     One user's answers are not independent, so the user is the unit that was sampled: this is the
     cluster-robust interval, and Student's where each user has one value.
@@ -83,10 +83,16 @@ def mean_with_interval(values: Floats, rows: Ints) -> tuple[float, float, float]
     sums, sizes = np.bincount(users, values), np.bincount(users)
     mean, count = float(_share(sums.sum(), sizes.sum())), len(sizes)
     if count < 2:
-        return mean, np.nan, np.nan
+        return mean, np.nan
     error = np.sqrt(np.square(sums - mean * sizes).sum() * count / (count - 1)) / sizes.sum()
-    margin = float(special.stdtrit(count - 1, (1 + _CONFIDENCE) / 2) * error)
-    return mean, max(0.0, mean - margin), min(1.0, mean + margin)
+    return mean, float(special.stdtrit(count - 1, (1 + _CONFIDENCE) / 2) * error)
+
+
+def with_interval(name: str, values: Floats | Mask, rows: Ints) -> dict[str, float]:
+    """The mean of a measure that runs from 0 to 1, and the ends of its confidence interval."""
+    mean, margin = mean_with_margin(values, rows)
+    low, high = np.clip([mean - margin, mean + margin], 0, 1).tolist()
+    return {name: mean, "ci_low": low, "ci_high": high}
 
 
 def _hits(ranking: Ranking, relevant: Pairs, user_count: int, k: int) -> tuple[Ints, Ints, Ints]:

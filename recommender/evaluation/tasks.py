@@ -53,8 +53,8 @@ def draw(
     if task != "pick-three":
         return ask(task, community, kind, own[fifth_of_each(own, rng.random(len(own)))], rng)
     loved = own[askable(task, community, kind, own)]
-    loved = loved[_row_totals(loved) > PICKS]
-    return ask(task, community, kind, loved[_places_by(loved, rng.random(len(loved))) < PICKS], rng)
+    loved = loved[row_totals(loved) > PICKS]
+    return ask(task, community, kind, loved[places_by(loved, rng.random(len(loved))) < PICKS], rng)
 
 
 def ask(
@@ -66,7 +66,7 @@ def ask(
         return Questions(hidden, hidden, wanted)
     positives = hidden[wanted]
     if task == "pick-three":
-        positives = positives[_places_by(positives, rng.random(len(positives))) < PICKS]
+        positives = positives[places_by(positives, rng.random(len(positives))) < PICKS]
     negatives = Pairs(positives.rows, draw_negatives(task, community, kind, positives.rows, rng))
     matched = negatives.items >= 0
     if task == "pick-three":
@@ -86,7 +86,7 @@ def own_pairs(community: Community, kind: str, users: Ints | None = None) -> Pai
 
 def fifth_of_each(pairs: Pairs, order: Floats) -> Mask:
     """The fifth of each row's pairs, to the nearest whole number, that is lowest in `order`."""
-    return _places_by(pairs, order) < np.rint(HELD_OUT_SHARE * _row_totals(pairs))
+    return places_by(pairs, order) < np.rint(HELD_OUT_SHARE * row_totals(pairs))
 
 
 def askable(task: Task, community: Community, kind: str, pairs: Pairs) -> Mask:
@@ -141,6 +141,18 @@ def values_at(matrix: Matrix, pairs: Pairs) -> Floats:
     return look_up(matrix[rows], local, pairs.items)
 
 
+def row_totals(pairs: Pairs) -> Ints:
+    """For each pair, how many pairs its row has."""
+    return np.bincount(pairs.rows)[pairs.rows]
+
+
+def places_by(pairs: Pairs, order: Floats) -> Ints:
+    """Each pair's place within its row, were the row sorted by `order`."""
+    places = np.empty(len(pairs), np.intp)
+    places[np.lexsort((order, pairs.rows))] = pairs.places()
+    return places
+
+
 def _negative_weights(task: Task, community: Community, kind: str) -> Floats:
     of_kind = community.catalog.of_kind(kind)
     if task == "will-listen":
@@ -159,15 +171,3 @@ def _negative_weights(task: Task, community: Community, kind: str) -> Floats:
 
 def _is_high(ratings: Floats, played: Mask, community: Community) -> Mask:
     return (ratings >= _HIGH_RATING) | (played & (ratings >= community.lowest_like))
-
-
-def _row_totals(pairs: Pairs) -> Ints:
-    """For each pair, how many pairs its row has."""
-    return np.bincount(pairs.rows)[pairs.rows]
-
-
-def _places_by(pairs: Pairs, order: Floats) -> Ints:
-    """Each pair's place within its row, were the row sorted by `order`."""
-    places = np.empty(len(pairs), np.intp)
-    places[np.lexsort((order, pairs.rows))] = pairs.places()
-    return places
