@@ -13,7 +13,7 @@ import numpy as np
 
 from tunegraph.graph.arrays import Floats, Ints
 from tunegraph.graph.progress import step
-from tunegraph.recommender.kernels.exact import whitening
+from tunegraph.recommender.kernels.exact import ROUNDING, whitening
 from tunegraph.recommender.kernels.gradients import Equations
 from tunegraph.recommender.kernels.running import Spread, workers
 from tunegraph.recommender.kernels.vectors import aligned_zeros
@@ -98,7 +98,9 @@ class _Side:
     ) -> None:
         """Improve every row against the other side's factors."""
         gram = fixed.basis.T @ fixed.stored_gram @ fixed.basis
-        whitener, inverse = whitening(gram, regularisation)
+        # The basis magnifies the rounding of the stored products, which λ must stay above.
+        rounding = ROUNDING * fixed.stored_gram.diagonal() @ np.square(fixed.basis).sum(axis=1)
+        whitener, inverse = whitening(gram, max(regularisation, rounding))
         to_white = (fixed.basis @ whitener).astype(np.float32)
         to_dual = (self.basis @ inverse.T).astype(np.float32)
         fixed.basis, self.basis = inverse, whitener.T

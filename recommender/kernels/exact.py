@@ -8,6 +8,9 @@ from tunegraph.graph.arrays import Floats, Ints
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.matrices.sparse import Matrix, row_sizes
 
+ROUNDING = 1e-6
+"""The relative error to allow for in a sum of float32 products."""
+
 # Factors are gathered this many numbers at a time, so that they stay in the processor's cache.
 _GATHERED = 250_000
 
@@ -15,7 +18,7 @@ _GATHERED = 250_000
 def whitening(gram: Floats, regularisation: float) -> tuple[Floats, Floats]:
     """The matrix T for which Tᵀ (gram + λI) T is the identity, and its inverse."""
     # The floor keeps the matrix definite where λ is 0 and the factors have less than full rank.
-    ridge = max(regularisation, 1e-6 * float(gram.trace()), 1e-12)
+    ridge = max(regularisation, ROUNDING * float(gram.trace()), 1e-12)
     lower = np.linalg.cholesky(gram + ridge * np.eye(len(gram)))
     return np.linalg.inv(lower).T, lower.T
 
@@ -37,7 +40,7 @@ def ridge_rows(
         is_short = places.shape[1] < rank
         system = (design @ design.mT if is_short else design.mT @ design).astype(np.float64)
         diagonal = np.arange(system.shape[1])
-        floor = 1e-6 * system[:, diagonal, diagonal].max(axis=1) + 1e-12
+        floor = ROUNDING * system[:, diagonal, diagonal].max(axis=1) + 1e-12
         system[:, diagonal, diagonal] += np.maximum(penalty, floor)[:, None]
         if is_short:
             solved[rows] = (design.mT @ np.linalg.solve(system, wanted).astype(np.float32))[..., 0]

@@ -22,7 +22,7 @@ from tunegraph.recommender.matrices.sparse import Matrix
 # A tile of scores fits a core's own cache.
 _TILE_USERS = 256
 _TILE_ITEMS = 512
-_ROUNDING = 1.001
+_MARGIN = 1.001  # Keeps the bound true despite rounding.
 
 
 def top_products(
@@ -38,7 +38,7 @@ def top_products(
     n = min(n, len(order))
     if not n:
         return Ranking.stacked([])
-    reach = _ROUNDING * np.sqrt(np.vecdot(user_factors, user_factors))
+    reach = _MARGIN * np.sqrt(np.vecdot(user_factors, user_factors))
     known_starts, known_turns = known.indptr.astype(np.uint64), unsigned(turns)[known.indices]
     # Empty places get distinct keys, since equal ones would make quickselect quadratic.
     best = np.tile(NO_KEY + np.arange(n), (len(user_factors), 1))
