@@ -9,7 +9,7 @@ from tunegraph.recommender.terminal import options as o
 from tunegraph.recommender.terminal import reading as read
 from tunegraph.recommender.terminal.commands import Commands
 from tunegraph.recommender.terminal.options import argument, option
-from tunegraph.recommender.terminal.results import RANKED, show
+from tunegraph.recommender.terminal.results import METHODS, RANKED, RECORD, one_row, show
 from tunegraph.recommender.terminal.tree import show_tree
 
 root = Commands("A music recommender on a Neo4j graph. Start with `tunegraph demo`.")
@@ -115,7 +115,7 @@ def train(
 )
 def recommend(
     tunegraph: Tunegraph,
-    user: Annotated[str | None, argument("A user's id.", "[USER]")] = None,
+    user: Annotated[str | None, argument("A user's id.", "USER")] = None,
     like: Annotated[
         list[str] | None, option("For a guest who likes this. Repeatable.", value="ITEM")
     ] = None,
@@ -144,7 +144,9 @@ def recommend(
     format: o.Format = "table",
     output: Annotated[
         Path | None,
-        option("A .csv, .json or .parquet file; for Spark, a folder.", "--output", "-o"),
+        option(
+            "A .csv, .json or .parquet file; for Spark, a folder.", "--output", "-o", value="PATH"
+        ),
     ] = None,
 ) -> None:
     """Recommend music to a user, to a guest, or to everyone."""
@@ -210,6 +212,7 @@ def predict(
     tunegraph: Tunegraph,
     file: Annotated[Path, argument("A Yahoo test file, or a table of users and items.", "FILE")],
     method: o.Method = "blend",
+    kind: o.Kind = None,
     labels: Annotated[Path | None, option("The right answers.", value="FILE")] = None,
     submission: Annotated[
         list[str] | None,
@@ -225,6 +228,7 @@ def predict(
     answers = tunegraph.predict(
         file,
         method=method,
+        kind=kind,
         labels=labels,
         submissions=read.accuracies(submission),
         settings=read.pairs(settings, "--set"),
@@ -232,6 +236,8 @@ def predict(
     )
     if output is None:
         show(answers, format)
+    elif measures := answers.attrs.get("measures"):
+        show(one_row(measures), format)
 
 
 @root.command(
@@ -247,7 +253,9 @@ def evaluate(
     k: Annotated[int, option("The length of a top-n list.", "-k", value="N", min=1)] = 20,
     kind: o.Kind = None,
     seed: o.Seed = 0,
-    split: Annotated[Literal["random", "time"], option("What to hold out.")] = "random",
+    split: Annotated[
+        Literal["random", "time", "new-items", "new-users"], option("What to hold out.")
+    ] = "random",
     heldout: Annotated[Path | None, option("The pairs to hold out.", value="FILE")] = None,
     users: Annotated[int | None, option("Test only so many users.", value="N", min=1)] = None,
     settings: o.Settings = None,
@@ -278,7 +286,7 @@ def evaluate(
 @root.command("methods")
 def methods(tunegraph: Tunegraph, format: o.Format = "table", output: o.Output = None) -> None:
     """List the methods, and whether the data supports each."""
-    show(tunegraph.methods(), format, output)
+    show(tunegraph.methods(), format, output, METHODS)
 
 
 @root.command("stats")
@@ -301,7 +309,7 @@ def report(
 @root.command("taxonomy", "taxonomy 'trip hop' -n 3", "taxonomy Radiohead --format csv")
 def taxonomy(
     tunegraph: Tunegraph,
-    name: Annotated[str | None, argument("Where to start; else at the genres.", "[NAME]")] = None,
+    name: Annotated[str | None, argument("Where to start; else at the genres.", "NAME")] = None,
     kind: Annotated[
         Literal["genre", "artist", "album"] | None, option("The kind of NAME, if it is unclear.")
     ] = None,
@@ -338,7 +346,7 @@ def query(
         str | None,
         argument(
             "Cypher, a file, a bundled query's name, or - for standard input.",
-            "[QUERY]",
+            "QUERY",
             autocompletion=analysis_names,
         ),
     ] = None,
@@ -442,13 +450,13 @@ def remove_user(tunegraph: Tunegraph, user: o.User) -> None:
 @db.command("db start")
 def db_start(tunegraph: Tunegraph, format: o.Format = "table") -> None:
     """Start the database. Other commands do so as needed."""
-    show(tunegraph.start_database(), format)
+    show(tunegraph.start_database(), format, layout=RECORD)
 
 
 @db.command("db status")
 def db_status(tunegraph: Tunegraph, format: o.Format = "table") -> None:
     """Say whether the database runs, and where."""
-    show(tunegraph.database_status(), format)
+    show(tunegraph.database_status(), format, layout=RECORD)
 
 
 @db.command("db backup sample.zip")

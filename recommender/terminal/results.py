@@ -3,7 +3,7 @@
 import io
 import shutil
 import sys
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 PLAIN = Layout()
 RANKED = Layout(caption=("user", "kind"), beneath=("reasons", "paths"))
+METHODS = Layout(beneath=("why_not", "settings"))
+RECORD = Layout(upright=True)
 
 _TEXT_WRITERS = {"csv": write_csv, "json": write_json}
 
@@ -39,6 +41,12 @@ def show(
                 sys.stdout.reconfigure(encoding="utf-8")
             _TEXT_WRITERS[format](batches, sys.stdout)
             sys.stdout.flush()
+
+
+def one_row(values: Mapping[str, object]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame([values])
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GAP = "  "
+_BULLET = "      - "
 _NARROWEST_TEXT = 24
 _NEVER_WRAPPED = ("id", "user", "method", "query")
 _FIGURES_SHOWN = 4
@@ -26,7 +27,9 @@ class Layout:
     caption: Sequence[str] = ()
     """Columns that move above the table when all rows agree on them."""
     beneath: Sequence[str] = ()
-    """Columns of lists, whose elements get a line each under their row."""
+    """Columns of texts, or of lists of them, which get a line each under their row."""
+    upright: bool = False
+    """Give each column a line, as suits a single row."""
 
 
 @dataclass
@@ -54,6 +57,9 @@ class _Column:
 
 def table_lines(rows: "pd.DataFrame", layout: Layout, width: int | None) -> Iterator[str]:
     """The lines of a table. With no `width`, as for a pipe, each row stays on one line."""
+    if layout.upright:
+        yield from _upright_lines(rows)
+        return
     agreed = [name for name in layout.caption if name in rows and rows[name].nunique() == 1]
     if agreed:
         yield printable(", ".join(f"{name}: {rows[name].iloc[0]}" for name in agreed))
@@ -75,8 +81,16 @@ def table_lines(rows: "pd.DataFrame", layout: Layout, width: int | None) -> Iter
             for line in range(max(map(len, cells))):
                 yield _line(block, [cell[line] if line < len(cell) else "" for cell in cells])
             if block is blocks[0]:
-                for note in (note for column in notes for note in column[row] or ()):
-                    yield from _note_lines(note, width)
+                for column in notes:
+                    yield from _note_lines(column[row], width)
+
+
+def _upright_lines(rows: "pd.DataFrame") -> Iterator[str]:
+    columns = [_column(str(name), values_of(values)) for name, values in rows.items()]
+    width = max(_width(column.name) for column in columns)
+    for column in columns:
+        if any(column.cells):
+            yield _GAP.join([column.name.ljust(width), *column.cells])
 
 
 def _column(name: str, values: list[Any]) -> _Column:
@@ -127,11 +141,12 @@ def _line(columns: list[_Column], texts: list[str]) -> str:
     return _GAP.join(c.padded(text) for c, text in zip(columns, texts, strict=True)).rstrip()
 
 
-def _note_lines(note: object, width: int | None) -> Iterator[str]:
-    bullet, text = "      - ", printable(as_text(note))
-    lines = [text] if width is None else _wrap(text, max(width - len(bullet), _NARROWEST_TEXT))
-    for number, line in enumerate(lines):
-        yield (" " * len(bullet) if number else bullet) + line
+def _note_lines(notes: str | list[str] | None, width: int | None) -> Iterator[str]:
+    for note in filter(None, notes if isinstance(notes, list) else [notes]):
+        text = printable(note)
+        lines = _wrap(text, max(width - len(_BULLET), _NARROWEST_TEXT)) if width else [text]
+        yield _BULLET + lines[0]
+        yield from (" " * len(_BULLET) + line for line in lines[1:])
 
 
 def _wrap(text: str, width: int) -> list[str]:
