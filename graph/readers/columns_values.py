@@ -20,7 +20,7 @@ _EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")
 _UNITS = ("seconds", "milliseconds", "microseconds", "nanoseconds")
 _LATEST_SECONDS = 1e11
 _SPREADSHEET_DAYS = (25_569, 73_050)  # 1970 and 2099, counted from the end of 1899.
-_TIME_ADVICE = "Write times like 2020-03-04 17:30, or leave them out with --column time="
+_TIME_ADVICE = "Write times like 2020-03-04 17:30. A data set can do without them: --column time="
 
 
 def read_numbers(table: TextTable, column: str) -> pd.Series:

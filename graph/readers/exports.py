@@ -30,8 +30,7 @@ class Service(Protocol):
     def read(self, member: Member, encoding: str | None) -> Plays: ...
 
 
-JSON_SERVICES: tuple[Service, ...] = (listenbrainz, spotify)
-TABLE_SERVICES: tuple[Service, ...] = (scrobbles,)
+SERVICES: tuple[Service, ...] = (listenbrainz, spotify, scrobbles)
 
 
 def exporting_service(members: list[Member], encoding: str | None) -> str | None:
@@ -72,8 +71,7 @@ def read_export(source: str | os.PathLike[str], *, encoding: str | None = None) 
 
 def _service_of(member: Member, encoding: str | None) -> Service | None:
     head = member.head(encoding)
-    services = JSON_SERVICES if _is_json(head) else TABLE_SERVICES
-    return next((service for service in services if service.recognises(head)), None)
+    return next((service for service in SERVICES if service.recognises(head)), None)
 
 
 def _is_json(head: str) -> bool:

@@ -1,7 +1,9 @@
 """JSON and JSON Lines, read within limits."""
 
 import json
+import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -49,6 +51,27 @@ def read_json_values(member: Member, encoding: str | None) -> Iterator[Any]:
 def records_in(value: Any) -> list[Any]:
     """The elements of an array, or else the value itself."""
     return value if isinstance(value, list) else [value]
+
+
+def has_keys(head: str, *keys: str) -> bool:
+    """Whether the opening of a file has all these keys."""
+    return all(re.search(rf'"{key}"\s*:', head) for key in keys)
+
+
+def as_name(value: object) -> str:
+    """A value as a name: trimmed, in one Unicode form, and empty if it is not text."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # An exporter may write the band 311 as a number.
+    if not isinstance(value, str):
+        return ""
+    return unicodedata.normalize("NFC", value).encode(errors="replace").decode().strip()
+
+
+def as_number(value: object) -> float:
+    """A value as a finite number, also if it is in quotes, and else NaN."""
+    if isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value):
+        value = float(value)
+    return value if isinstance(value, float) and math.isfinite(value) else math.nan
 
 
 def _after_space(text: str, position: int) -> int:

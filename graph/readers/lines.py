@@ -15,7 +15,7 @@ from tunegraph.graph.readers.files import Member
 
 _CHUNK_CHARACTERS = 1 << 23
 _SHOWN_CHARACTERS = 60
-_NUMBER = r"^\d{1,15}(\.\d*)?$"
+_NUMBER = r"^\d{1,15}(\.\d\d?)?$"  # Three digits after a point could be thousands.
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,23 @@
 """ListenBrainz exports: listens as JSON Lines, a JSON array, or an answer of its API."""
 
 from collections.abc import Iterator
-from math import nan
 from typing import Any
 
 from tunegraph.graph.readers.files import Member
-from tunegraph.graph.readers.json_values import read_json_values, records_in
-from tunegraph.graph.readers.plays import Play, Plays, as_name
+from tunegraph.graph.readers.json_values import (
+    as_name,
+    as_number,
+    has_keys,
+    read_json_values,
+    records_in,
+)
+from tunegraph.graph.readers.plays import LATEST_TIME, Play, Plays
 
 NAME = "ListenBrainz"
 
 
 def recognises(head: str) -> bool:
-    return '"listened_at"' in head and '"track_metadata"' in head
+    return has_keys(head, "listened_at", "track_metadata")
 
 
 def read(member: Member, encoding: str | None) -> Plays:
@@ -25,14 +30,12 @@ def _listens(member: Member, encoding: str | None) -> Iterator[Any]:
 
 
 def _play(listen: Any) -> Play | str:
-    track, time = _at(listen, "track_metadata"), _at(listen, "listened_at")
+    track, time = _at(listen, "track_metadata"), as_number(_at(listen, "listened_at"))
     if not isinstance(track, dict):
         return "not a listen"
-    if isinstance(time, str) and time.isdecimal():
-        time = float(time)
     mbids = _at(track, "mbid_mapping", "artist_mbids")
     return Play(
-        time if isinstance(time, float) else nan,
+        time / 1000 if time >= LATEST_TIME else time,  # Some tools write milliseconds.
         as_name(track.get("artist_name")),
         as_name(track.get("track_name")),
         as_name(track.get("release_name")),

@@ -1,6 +1,5 @@
 """One person's plays, as every reader of an export gives them."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -21,7 +20,7 @@ COLUMNS = {
 MAX_NAME_CHARACTERS = 500
 
 _UNTITLED = "[untitled]"
-_LATEST_TIME = 1e11
+LATEST_TIME = 1e11
 
 
 class Play(NamedTuple):
@@ -59,22 +58,13 @@ class Plays:
         return cls(pd.DataFrame(plays, columns=list(COLUMNS)).astype(COLUMNS), skipped)
 
 
-def as_name(value: object) -> str:
-    """A JSON value as a name: trimmed, in one Unicode form, and empty if it is not text."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))  # An exporter may write the band 311 as a number.
-    if not isinstance(value, str):
-        return ""
-    return unicodedata.normalize("NFC", value).encode(errors="replace").decode().strip()
-
-
 def _fault(play: Play) -> str | None:
     if not play.artist:
         return "no artist"
     if is_placeholder(play.artist):
         return "a placeholder for an artist, such as Various Artists"
-    if not 0 <= play.time < _LATEST_TIME:
-        return "no date"
+    if not 0 <= play.time < LATEST_TIME:
+        return "no readable date"
     if max(map(len, (play.artist, play.track, play.album, play.artist_mbid))) > MAX_NAME_CHARACTERS:
         return f"a name of over {MAX_NAME_CHARACTERS} characters"
     return None

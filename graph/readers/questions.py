@@ -5,12 +5,12 @@ import re
 from typing import Literal, TypeAlias
 
 import pandas as pd
-import pyarrow as pa
 
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.readers.delimited import read_table
+from tunegraph.graph.readers.columns import header_key
+from tunegraph.graph.readers.delimited import read_pairs, read_table
 from tunegraph.graph.readers.files import Member, list_members
-from tunegraph.graph.readers.lines import Lines, as_series, is_filled, read_lines
+from tunegraph.graph.readers.lines import Lines, as_series, is_filled
 from tunegraph.graph.readers.yahoo import read_blocks
 
 File: TypeAlias = str | os.PathLike[str]
@@ -20,7 +20,7 @@ _OPENINGS: dict[Layout, str] = {
     "questions": r"\s*[^|\s]+ *\| *\d+\s+[^|\s]+[ \t]*([\r\n]|$)",
     "label blocks": r"\s*[^|\s]+ *\| *\d+\s+[^|\s]+ *\t",
     "label rows": r"\s*\d[^|\s]* *\| *[^|\s]+ *\|",
-    "submission": r"(?is).{0,500}\b(TrackID\W+Predictor|Predictor\W+TrackID)\b",
+    "submission": r"(?is).{0,500}\b(Track.?ID\W+Predictor|Predictor\W+Track.?ID)\b",
 }
 _SUBMISSION_COLUMNS = ("trackid", "predictor")
 
@@ -48,21 +48,18 @@ def read_labels(file: File, *, encoding: str | None = None) -> pd.DataFrame:
     if layout == "submission":
         return read_submission(file, encoding=encoding)
     if layout in ("label blocks", "questions"):
-        expected = "a track, a tab and 0 or 1"
-        owners, counts, rows = read_blocks(
-            member, encoding, lambda ls: _labelled(ls, *ls.fields("\t", 2, expected), expected)
-        )
+        owners, counts, rows = read_blocks(member, encoding, _labelled)
         return _with_users(rows, owners.repeat(counts), file)
-    lines, expected = read_lines(member, encoding), "user|track|0 or 1"
-    users, tracks, labels = lines.fields("|", 3, expected)
-    lines.require(is_filled(users), expected)
-    return _with_users(_labelled(lines, tracks, labels, expected), as_series(users), file)
+    pairs = read_pairs(member, encoding=encoding)
+    if "label" not in pairs:
+        raise TunegraphError(f"{file} has no labels. Its rows should be user|track|0 or 1.")
+    return pairs
 
 
 def read_submission(file: File, *, encoding: str | None = None) -> pd.DataFrame:
     """`user`, `item` and the predicted `label`, from rows `user_track,0 or 1`."""
     table = read_table(_only_member(file), encoding=encoding, known=_SUBMISSION_COLUMNS)
-    headings = {str(heading).lower(): str(heading) for heading in table.cells}
+    headings = {header_key(str(heading)): str(heading) for heading in table.cells}
     if not all(name in headings for name in _SUBMISSION_COLUMNS):
         raise TunegraphError(f"{file} is not a submission. Its header must be TrackID,Predictor.")
     pair, answer = (headings[name] for name in _SUBMISSION_COLUMNS)
@@ -75,7 +72,9 @@ def read_submission(file: File, *, encoding: str | None = None) -> pd.DataFrame:
     )
 
 
-def _labelled(lines: Lines, tracks: pa.Array, labels: pa.Array, expected: str) -> pd.DataFrame:
+def _labelled(lines: Lines) -> pd.DataFrame:
+    expected = "a track, a tab and 0 or 1"
+    tracks, labels = lines.fields("\t", 2, expected)
     lines.require(is_filled(tracks), expected)
     numbers = lines.to_numbers(labels, expected, most=1, whole=True)
     return pd.DataFrame({"item": as_series(tracks), "label": numbers.astype("int64")})

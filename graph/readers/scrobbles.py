@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import median_low
 
 import pandas as pd
 
@@ -31,14 +32,17 @@ def recognises(head: str) -> bool:
 
 
 def read(member: Member, encoding: str | None) -> Plays:
-    table = read_table(member, encoding=encoding, known=_TIMES + _TEXTS, headerless=_four_columns)
+    # Where there is plainly no header, a track called "Time" must not be taken for one.
+    known = () if _FOUR_COLUMN_OPENING.match(member.head(encoding)) else _TIMES + _TEXTS
+    table = read_table(member, encoding=encoding, known=known, headerless=_four_columns)
     headings = {header_key(str(heading)): str(heading) for heading in table.cells}
     found = {name: headings.get(header_key(name)) for name in _TIMES + _TEXTS}
     time = next(filter(None, (found[name] for name in _TIMES)), None)
     if not (time and found["artist"] and found["track"]):
         raise TunegraphError(
             f"{member} is not an export from Last.fm, ListenBrainz or Spotify, and has no columns "
-            "called artist, track and date. To load it as a data set, leave out --user."
+            "called artist, track and date. Add a header that names them, or leave out --user to "
+            "load it as a data set."
         )
     if "user" in headings and table.cells[headings["user"]].nunique() > 1:
         raise TunegraphError(f"{member} holds several users' plays. Load it without --user.")
@@ -53,7 +57,9 @@ def read(member: Member, encoding: str | None) -> Plays:
 
 
 def _four_columns(rows: list[list[str]]) -> Sequence[str] | None:
-    """Rows of four cells, of which the last is empty or looks like a date."""
-    dates = [row[3] for row in rows if len(row) == len(_FOUR_COLUMNS)]
-    fits = 2 * len(dates) > len(rows) and all(re.search(r"^$|\d\D+\d|\d{9}", d) for d in dates[:3])
-    return _FOUR_COLUMNS if fits else None
+    """The columns of rows whose fourth cell is empty or looks like a date."""
+    width = median_low(map(len, rows))
+    dates = [row[3] for row in rows if len(row) == width >= len(_FOUR_COLUMNS)]
+    if not dates or not all(re.search(r"^$|\d\D+\d|\d{9}", date) for date in dates[:3]):
+        return None
+    return [*_FOUR_COLUMNS, *(f"column {n + 1}" for n in range(len(_FOUR_COLUMNS), width))]

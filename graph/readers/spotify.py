@@ -1,12 +1,18 @@
 """Spotify exports: the account data's last year, or the extended streaming history."""
 
 from datetime import UTC, datetime
-from math import nan
+from math import isnan, nan
 from typing import Any
 
 from tunegraph.graph.readers.files import Member
-from tunegraph.graph.readers.json_values import read_json_values, records_in
-from tunegraph.graph.readers.plays import Play, Plays, as_name
+from tunegraph.graph.readers.json_values import (
+    as_name,
+    as_number,
+    has_keys,
+    read_json_values,
+    records_in,
+)
+from tunegraph.graph.readers.plays import Play, Plays
 
 NAME = "Spotify"
 
@@ -23,9 +29,7 @@ _EXTENDED_KEYS = (
 
 
 def recognises(head: str) -> bool:
-    return any(
-        all(f'"{key}"' in head for key in keys[:2]) for keys in (_ACCOUNT_KEYS, _EXTENDED_KEYS)
-    )
+    return has_keys(head, *_ACCOUNT_KEYS[:2]) or has_keys(head, *_EXTENDED_KEYS[:2])
 
 
 def read(member: Member, encoding: str | None) -> Plays:
@@ -40,14 +44,14 @@ def _play(row: Any) -> Play | str:
     artist, track, album = map(as_name, texts)
     if not (artist or track):
         return "a podcast, an audiobook or a video"
-    if not isinstance(milliseconds, float):
+    if isnan(seconds := as_number(milliseconds) / 1000):
         return "no playing time"
-    if not milliseconds >= 1000 * _SHORTEST_LISTEN_SECONDS:
+    if seconds < _SHORTEST_LISTEN_SECONDS:
         return f"played for under {_SHORTEST_LISTEN_SECONDS} seconds"
-    return Play(_seconds(ended), artist, track, album, seconds_played=milliseconds / 1000)
+    return Play(_time(ended), artist, track, album, seconds_played=seconds)
 
 
-def _seconds(text: Any) -> float:
+def _time(text: Any) -> float:
     try:
         time = datetime.fromisoformat(text)
     except (TypeError, ValueError):

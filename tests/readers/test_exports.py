@@ -56,7 +56,7 @@ def test_an_empty_date_and_a_placeholder_are_counted(tmp_path):
     rows = [(None, "Now Playing", "", "X"), *played("[unknown]", "Various Artists", "Björk")]
     plays = read_export(write_folder(tmp_path, {"a.csv": sources.lastfm_four(rows), "b": ""}))
     assert plays.table["artist"].tolist() == ["Björk"]
-    assert plays.skipped["no date"] == 1
+    assert plays.skipped["no readable date"] == 1
     assert plays.skipped.total() == 3
 
 
@@ -89,6 +89,21 @@ def test_a_listenbrainz_zip_has_other_files_that_are_not_listens(tmp_path):
     assert "feedback.jsonl, user.json" in plays.notes[-1]
 
 
+def test_json_that_another_tool_rewrote(tmp_path):
+    files = {
+        "quoted": sources.spotify_account(played("A")).replace("200000", '"200000"'),
+        "milliseconds": sources.listenbrainz_lines([(NOON * 1000, 311, "", "X")]),
+    }
+    plays = read_export(write_folder(tmp_path, files)).table
+    assert plays[["artist", "time"]].values.tolist() == [["311", NOON], ["A", NOON + 180]]
+
+
+@pytest.mark.parametrize("ending", ["\n", ",\r\n", ",a remark\n"])
+def test_four_columns_are_never_taken_for_a_header(tmp_path, ending):
+    text = sources.lastfm_four(played(("Pink Floyd", "Album", "Time"), "B")).replace("\n", ending)
+    assert len(read_export(write_file(tmp_path / "a.csv", text)).table) == 2
+
+
 def test_an_answer_of_the_listenbrainz_api(tmp_path):
     answer = f'{{"payload": {{"listens": {sources.listenbrainz_array(PLAYS)}}}}}'
     assert len(read_export(write_file(tmp_path / "a.json", answer)).table) == len(PLAYS)
@@ -100,7 +115,7 @@ def test_an_answer_of_the_listenbrainz_api(tmp_path):
         ("", "empty"),
         ("[]", "no listens"),
         (sources.lastfm_eight([]), "no listens"),
-        (sources.lastfm_four([(None, "A", "B", "C")]), "no date: 1"),
+        (sources.lastfm_four([(None, "A", "B", "C")]), "no readable date: 1"),
         (sources.spotify_account(PLAYS, seconds=5), "under 30 seconds: 6"),
         (sources.spotify_extended(PLAYS)[:-50], r"line \d+, column \d+: this is not valid JSON"),
         (sources.listenbrainz_lines(PLAYS) + "{oops\n", "line 7"),
