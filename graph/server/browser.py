@@ -9,9 +9,9 @@ def url(ports: Ports) -> str:
     return f"http://localhost:{ports.http}/browser/"
 
 
-def classpath(server_folder: Path, jars: list[Path]) -> list[Path]:
-    """What goes before the jars. Browser is served from the first entry that holds `browser/`."""
-    return [server_folder / "web"]
+def classpath(server_folder: Path, browser_jar: Path) -> list[Path]:
+    """The end of the classpath. Browser is served from the first entry that holds `browser/`."""
+    return [server_folder / "web", browser_jar]
 
 
 def settings(ports: Ports) -> dict[str, str]:

@@ -32,6 +32,7 @@ class Instance:
         self.folder = folder
         self.data = folder / "data"
         self.console_log = folder / "logs" / "console.log"
+        self.class_list = folder / "logs" / "classes.txt"
         self.password_file = folder / "password"
         self.tag = f"-Dtunegraph.folder={folder}"
         """An argument that tells this folder's processes from every other."""

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -18,7 +17,7 @@ from tunegraph.graph.address import Address
 from tunegraph.graph.database import Database
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import step
-from tunegraph.graph.server import browser, jars, java, settings
+from tunegraph.graph.server import browser, class_archive, jars, java, settings
 from tunegraph.graph.server.files import remove, write_private
 from tunegraph.graph.server.instance import (
     ADMIN_CLASS,
@@ -59,6 +58,7 @@ def start_server(instance: Instance) -> Address:
             if _wait_until_started(instance, process):
                 _check_store(instance, address)
                 instance.write_state(state._replace(ready=True))
+                class_archive.make_in_background(instance.class_list)
                 return address
         instance.stop()
         # Another program can take a port between our choosing it and the server opening it.
@@ -114,12 +114,16 @@ def _configure(instance: Instance, ports: Ports) -> Memory:
 
 
 def _spawn(instance: Instance, memory: Memory, program: list[str]) -> subprocess.Popen[bytes]:
-    libraries = jars.fetch(jars.listed())
-    classpath = [*browser.classpath(instance.folder, libraries), *libraries]
+    paths = jars.fetch(jars.listed())
+    libraries = [path for jar, path in paths.items() if not jar.is_browser]
+    (browser_jar,) = set(paths.values()).difference(libraries)
+    classpath = [*libraries, *browser.classpath(instance.folder, browser_jar)]
     instance.console_log.parent.mkdir(exist_ok=True)
+    instance.class_list.unlink(missing_ok=True)
+    options = [instance.tag, *class_archive.options(libraries, instance.class_list)]
     with instance.console_log.open("wb") as console:
         return subprocess.Popen(
-            [*java.command(memory.heap), instance.tag, *program],
+            [*java.command(memory.heap), *options, *program],
             env=java.environment(instance.folder, classpath),
             cwd=instance.folder,
             stdin=subprocess.DEVNULL,
@@ -141,8 +145,7 @@ def _wait_until_started(instance: Instance, process: psutil.Process) -> bool:
 def _check_store(instance: Instance, address: Address) -> None:
     """The server says that it has started even when it could not open the store."""
     try:
-        # As a server of anyone's, so that a lost connection does not lead to another start.
-        holds_nodes(replace(address, managed=False))
+        holds_nodes(address)
     except TunegraphError as error:
         instance.stop()
         if isinstance(error.__cause__, AuthError):
@@ -166,6 +169,11 @@ def _failure(what: str, log: Path, advice: str = "Put that right and try again."
     text = _read(log)
     if _DISK_FULL in text or shutil.disk_usage(log).free < MIB:
         return TunegraphError(f"{what}: the disk is full. Make room and try again.")
-    causes = _CAUSE.findall(text) or text.strip().splitlines()[-1:] or ["it was killed"]
+    causes = _CAUSE.findall(text) or [_without_log_lines(text) or "it was killed"]
     cause = printable(causes[-1][:_CAUSE_CHARACTERS]).rstrip(". ")
     return TunegraphError(f"{what}: {cause}. {advice}")
+
+
+def _without_log_lines(text: str) -> str:
+    """What Java itself printed, such as that it could not reserve the heap."""
+    return " ".join(line for line in text.splitlines() if not line[:4].isdigit()).strip()
