@@ -19,6 +19,10 @@ NO_DATA = (
 )
 
 
+class HomeHasData(TunegraphError):
+    """A load was refused because it would mix with, or replace, the data that is there."""
+
+
 @dataclass(frozen=True)
 class Marker:
     format: int
@@ -30,6 +34,8 @@ class Marker:
     """Where the data came from, in words for people."""
     is_sample: bool = False
     ratings_roll_up: bool = False
+    scale: float = 0.0
+    """The top of the scale that the source's ratings were on, or 0 where none was chosen."""
     fingerprint: str = ""
     """A hash of the facts that the data set began with."""
     unfinished: str = ""

@@ -2,15 +2,16 @@
 
 from tunegraph.graph.address import Address
 from tunegraph.graph.errors import TunegraphError
+from tunegraph.recommender.api.data import Data, HomeHasData
 from tunegraph.recommender.api.evaluating import Evaluating
 from tunegraph.recommender.api.querying import Querying
 from tunegraph.recommender.api.recommending import Recommending
 from tunegraph.recommender.api.server import Server
 
-__all__ = ["Address", "Tunegraph", "TunegraphError"]
+__all__ = ["Address", "HomeHasData", "Tunegraph", "TunegraphError"]
 
 
-class Tunegraph(Recommending, Evaluating, Querying, Server):
+class Tunegraph(Data, Recommending, Evaluating, Querying, Server):
     """A home and its graph. Results are DataFrames, and failures are `TunegraphError`.
 
     with Tunegraph() as app:

@@ -1,6 +1,8 @@
-// Delete some of the relationships that leave tunegraph's nodes. Repeat until none is deleted.
+// Delete some of tunegraph's own relationships. Repeat until fewer than `limit` are done.
 // :param {limit: 0}
-MATCH (:User|Track|Album|Artist|Genre|Tag)-[edge]->()
+MATCH (:User|Track|Album|Artist)
+      -[edge:LISTENED|RATED|FRIEND|TAGGED|ON_ALBUM|BY|IN_GENRE|HAS_TAG|USES_TAG|SIMILAR_TO|RECOMMENDED]->
+      (:User|Track|Album|Artist|Genre|Tag)
 WITH edge LIMIT $limit
 DELETE edge
-RETURN count(*) AS deleted
+RETURN count(*) AS done

@@ -6,4 +6,5 @@ MERGE (node:$($label) {id: $id[row]})
 FOREACH (_ IN CASE WHEN node.name IS NULL OR NOT $name[row] IN [node.id, node.name] THEN [1] END |
   SET node.name = $name[row], node.key = $key[row]
 )
+REMOVE node.personal
 RETURN collect(elementId(node)) AS nodes

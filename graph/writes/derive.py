@@ -19,7 +19,8 @@ from tunegraph.graph.writes.transaction import OTHER_WRITER, writing
 DERIVED = ("LISTENED", "RATED", "USES_TAG", "HAS_TAG", "IN_GENRE")
 """The relationship types that can be derived."""
 
-BATCH_EDGES = 200_000
+BATCH_EDGES = 100_000
+_TYPICAL_EDGES = 100
 
 Transactions: TypeAlias = Callable[[], AbstractContextManager[Transaction]]
 """Gives each batch of a long write its transaction: a new one, or always the same."""
@@ -83,8 +84,10 @@ def _plan(
         listeners = taggers = _sizes(reader, "derive/all-users")
         tagged = _sizes(reader, "derive/all-tagged-items")
     else:
-        listeners, taggers = dict.fromkeys(touched.listeners, 0), dict.fromkeys(touched.taggers, 0)
-        tagged = dict.fromkeys(touched.tagged, 0)
+        listeners, taggers, tagged = (
+            dict.fromkeys(sorted(nodes), _TYPICAL_EDGES)
+            for nodes in (touched.listeners, touched.taggers, touched.tagged)
+        )
         if touched.relinked:
             listeners |= _sizes(reader, "derive/listeners-of", items=list(touched.relinked))
     if "IN_GENRE" in types and not has["givenGenres"]:

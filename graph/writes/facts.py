@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+import neo4j
 import numpy as np
 import pyarrow as pa
 
 from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.kinds import LINK_TYPES
-from tunegraph.graph.progress import step
+from tunegraph.graph.progress import log, step
 from tunegraph.graph.writes.derive import Touched, Transactions
 from tunegraph.graph.writes.rows import edge_tables, node_tables
 
@@ -58,13 +59,25 @@ def write_facts(transactions: Transactions, dataset: Dataset, *, merge: bool) ->
 
 
 def delete_everything(transactions: Transactions) -> None:
-    """Delete our nodes but for the marker, and their relationships, a batch at a time."""
+    """Delete the data set and the histories' nodes, a batch at a time, and nobody else's data."""
+
+    def repeat(query: str) -> Iterator[neo4j.Record]:
+        while True:
+            with transactions() as transaction:
+                (row,) = transaction.write(query, limit=BATCH_ROWS)
+            yield row
+            if row["done"] < BATCH_ROWS:
+                return
+
     with step("Deleting the old data set"):
-        for query in ("write/delete-edges-batch", "write/delete-nodes-batch"):
-            deleted = 1
-            while deleted:
-                with transactions() as transaction:
-                    deleted = transaction.write(query, limit=BATCH_ROWS)[0]["deleted"]
+        list(repeat("write/delete-edges-batch"))
+        kept = sum(row["kept"] for row in repeat("write/delete-nodes-batch"))
+    if kept:
+        log.warning(
+            "Old nodes with labels or relationships that are not tunegraph's: %s. They stay, "
+            "outside the data set, under the label Replaced.",
+            f"{kept:,}",
+        )
 
 
 def _batches(tables: list[tuple[str, pa.Table]]) -> Iterator[tuple[str, pa.Table]]:

@@ -1,0 +1,3 @@
+// About how many nodes and relationships a replacement has to delete.
+MATCH (node:User|Track|Album|Artist|Genre|Tag)
+RETURN count(node) + sum(COUNT { (node)-->() }) AS size
