@@ -14,7 +14,9 @@ from tunegraph.graph.progress import log
 from tunegraph.graph.readers.delimited import read_pairs
 from tunegraph.graph.readers.questions import layout_of, read_labels, read_questions
 from tunegraph.recommender.matrices.catalog import Catalog
+from tunegraph.recommender.scorers.base import Task
 from tunegraph.recommender.terminal.formats import write_csv
+from tunegraph.recommender.terminal.results import show
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -58,13 +60,14 @@ def hash_order(ids: "pd.Series[str]") -> Ints:
     return np.unique(pd.util.hash_array(ids.to_numpy(dtype=object)), return_inverse=True)[1]
 
 
-def write_submission(answers: pd.DataFrame, output: Path) -> None:
-    submission = pd.DataFrame(
-        {
-            "TrackID": answers["user"] + "_" + answers["item"],
-            "Predictor": answers["answer"].astype(int),
-        }
-    )
+def write_answers(answers: pd.DataFrame, task: Task, output: Path) -> None:
+    """JSON or Parquet if the name says so, and else CSV: for `pick-three`, a submission."""
+    if output.suffix.lower() in (".json", ".parquet"):
+        show(answers, "csv", output)
+        return
+    if task == "pick-three":
+        pairs = answers["user"] + "_" + answers["item"]
+        answers = pd.DataFrame({"TrackID": pairs, "Predictor": answers["answer"].astype(int)})
     with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-        write_csv([submission], stream)
+        write_csv([answers], stream)
     log.info("Wrote %s.", output)

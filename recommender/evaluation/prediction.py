@@ -14,7 +14,7 @@ from tunegraph.graph.marker import require_data
 from tunegraph.graph.progress import log
 from tunegraph.recommender.api.base import Connected
 from tunegraph.recommender.evaluation.asking import Asking, answer_after_learning, answer_all
-from tunegraph.recommender.evaluation.files import Source, read_any_pairs
+from tunegraph.recommender.evaluation.files import Source, read_any_pairs, write_answers
 from tunegraph.recommender.evaluation.judging import Entrant, fit_thresholds
 from tunegraph.recommender.evaluation.request import warn_if_made_up
 from tunegraph.recommender.evaluation.sheet import Sheet
@@ -44,7 +44,7 @@ class Prediction:
         untrained = find_method(self.method).build(self.settings)
         sheet = Sheet.read(self.file, self.labels, self.kind)
         if self.output is not None:
-            self._check_output(sheet, Path(self.output))
+            self._check_output(Path(self.output))
         learns = self.labels is not None and isinstance(untrained, Tree)
         if self.labels is not None and not learns and not sheet.labelled.any():
             raise TunegraphError("The labels are for none of the questions. Check both files.")
@@ -61,7 +61,7 @@ class Prediction:
             if sheet.labelled.any():
                 warn_if_made_up(marker)
         if self.output is not None:
-            sheet.write(answers, Path(self.output))
+            write_answers(answers, sheet.task, Path(self.output))
         return answers
 
     def _from_saved_model(self, app: Connected, sheet: Sheet, untrained: Scorer) -> pd.DataFrame:
@@ -90,9 +90,10 @@ class Prediction:
         scored = answer_after_learning(asking, tree, lessons)
         return _with_rules(sheet.filled_in(*scored, f"{self.method}, cross-validated"), tree, sheet)
 
-    def _check_output(self, sheet: Sheet, output: Path) -> None:
+    def _check_output(self, output: Path) -> None:
         """Refuse before the work, and never write over a file that was given."""
-        sheet.check_output(output)
+        if output.is_dir() or not output.parent.is_dir():
+            raise TunegraphError(f"Cannot write {output}. Name a file in a folder that exists.")
         for given in (self.file, self.labels, *(self.submissions or ())):
             if isinstance(given, str | os.PathLike) and Path(given).resolve() == output.resolve():
                 raise TunegraphError(f"The output would replace {given}. Give it another name.")

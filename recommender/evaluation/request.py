@@ -117,11 +117,12 @@ def warn_if_made_up(marker: Marker) -> None:
 
 def _announce(trial: Trial, marker: Marker) -> None:
     log.info(
-        "%s on %ss: holding out %s pairs and asking %s users, with seed %d.",
+        "%s on %ss: holding out %s pairs and asking %s of %s users, with seed %d.",
         trial.task,
         trial.kind,
         f"{len(trial.questions.hidden):,}",
         f"{len(trial.members):,}",
+        f"{len(trial.whole.community):,}",
         trial.seed,
     )
     warn_if_made_up(marker)

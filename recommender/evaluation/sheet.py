@@ -1,7 +1,6 @@
 """A file of questions on its way to a file of answers."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,12 +15,10 @@ from tunegraph.recommender.evaluation.files import (
     hash_order,
     labels_for,
     read_any_pairs,
-    write_submission,
 )
 from tunegraph.recommender.evaluation.tasks import PICKS
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.scorers.base import Task
-from tunegraph.recommender.terminal.results import check_output, show
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,17 +88,3 @@ class Sheet:
             figures = ", ".join(f"{name} {value:.4f}" for name, value in found.items())
             log.info("%s on %s labelled pairs: %s.", method, f"{len(given):,}", figures)
         return table
-
-    def check_output(self, output: Path) -> None:
-        # A submission is CSV under any name, such as the .txt that graders often ask for.
-        if not self._is_submission(output) or output.is_dir() or not output.parent.is_dir():
-            check_output(output)
-
-    def write(self, answers: pd.DataFrame, output: Path) -> None:
-        if self._is_submission(output):
-            write_submission(answers, output)
-        else:
-            show(answers, "csv", output)
-
-    def _is_submission(self, output: Path) -> bool:
-        return self.task == "pick-three" and output.suffix.lower() not in (".json", ".parquet")

@@ -134,11 +134,7 @@ class Splitter:
         return self._trial(self._of_sample(questions, self.users or len(community), rng))
 
     def _sample(self, rng: np.random.Generator) -> Ints:
-        community, most = self.whole.community, self.users or _MOST_USERS
-        users = sample_users(community, self.kind, most, rng)
-        if len(users) == most < len(community):
-            log.info("Asking a sample of %s users; --users sets its size.", f"{most:,}")
-        return users
+        return sample_users(self.whole.community, self.kind, self.users or _MOST_USERS, rng)
 
     def _of_sample(self, questions: Questions, most: int, rng: np.random.Generator) -> Questions:
         """Ask fewer users, and still hide every pair."""

@@ -15,7 +15,7 @@ PICKS = 3
 """How many of a user's six `pick-three` items are loved, and how many are picked."""
 
 _HIGH_RATING = 80
-_FEWEST_LISTENERS = 3
+FEWEST_LISTENERS = 3
 _REDRAWS = 12
 
 
@@ -99,7 +99,7 @@ def askable(task: Task, community: Community, kind: str, pairs: Pairs) -> Mask:
     if task == "top-n":
         return own & (ratings >= community.lowest_like)
     played = ~np.isnan(values_at(histories.plays, pairs))
-    listened_to = community.listeners[pairs.items] >= _FEWEST_LISTENERS
+    listened_to = community.listeners[pairs.items] >= FEWEST_LISTENERS
     return own & listened_to & _is_high(ratings, played, community)
 
 
@@ -166,7 +166,7 @@ def _negative_weights(task: Task, community: Community, kind: str) -> Floats:
         played = ~np.isnan(look_up(plays, entry_rows(ratings), ratings.indices))
     high = ratings.indices[_is_high(ratings.data, played, community)]
     fans = np.bincount(high, minlength=len(of_kind))
-    return np.where(of_kind & (community.listeners >= _FEWEST_LISTENERS), fans, 0.0)
+    return np.where(of_kind & (community.listeners >= FEWEST_LISTENERS), fans, 0.0)
 
 
 def _is_high(ratings: Floats, played: Mask, community: Community) -> Mask:
