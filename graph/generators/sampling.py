@@ -27,7 +27,8 @@ class Urns:
         low, high = self._cumulative[self._starts[urns]], self._cumulative[self._starts[urns + 1]]
         drawn = low + random.random(len(urns)) * (high - low)
         positions = np.searchsorted(self._cumulative, drawn, side="right") - 1
-        return self._members[np.minimum(positions, len(self._members) - 1)]
+        members: Ints = self._members.take(positions, mode="clip")
+        return members
 
     def draw_any(self, random: Generator, count: int) -> Ints:
         """Members of the first urn, which for `single` is all of them."""

@@ -155,7 +155,7 @@ class Community:
         liking += self._generosity[users] + random.normal(0, 0.15, len(items))
         liking += 0.04 * np.log(level.popularity[items]) + self._feeling(users, level.artist[items])
         steps = np.quantile(liking, np.cumsum(_SHARES_OF_TENS)[:-1])
-        ratings = 10 * np.searchsorted(steps, liking)
+        ratings: Ints = 10 * np.searchsorted(steps, liking)
         is_off = random.random(len(items)) < _OFF_THE_TENS
         ratings[is_off] += random.integers(-5, 6, size=is_off.sum())
         return np.clip(ratings, 0, 100).astype(np.uint8)

@@ -20,6 +20,7 @@ from tunegraph.graph.marker import read_marker
 from tunegraph.graph.progress import log, step
 from tunegraph.graph.readers.exports import read_export
 from tunegraph.graph.readers.plays import MAX_NAME_CHARACTERS, Plays
+from tunegraph.graph.readers.reading import tell_how_read
 from tunegraph.graph.text import printable
 from tunegraph.graph.writes.schema import claim
 from tunegraph.graph.writes.transaction import writing
@@ -38,10 +39,7 @@ def load_history(
     if user != printable(user).strip() or not 0 < len(user) <= MAX_NAME_CHARACTERS:
         raise TunegraphError("Give --user a short name with no spaces around it, such as me.")
     export = read_export(source, encoding=encoding)
-    for note in export.notes:
-        log.info("%s", printable(note))
-    for cause, count in export.skipped.most_common():
-        log.warning("Skipped %s %s: %s.", f"{count:,}", "row" if count == 1 else "rows", cause)
+    tell_how_read(export.notes, export.skipped)
 
     if dry_run:
         _, matched = _join(database, home, user, export)

@@ -26,7 +26,7 @@ def match_summary(user: str, matched: pd.DataFrame) -> pd.DataFrame:
 def tell_match(user: str, matched: pd.DataFrame, marker: Marker | None) -> None:
     if marker is None:
         log.warning(
-            "No community data is loaded, so there is nothing to match %s's history to yet. Run "
+            "No community data is loaded, so there is nothing to match the history '%s' to. Run "
             "`tunegraph load lastfm` for good results: the history is kept and matched then. "
             "That data %s.",
             printable(user),
@@ -35,9 +35,9 @@ def tell_match(user: str, matched: pd.DataFrame, marker: Marker | None) -> None:
         return
     known, unknown = matched[matched["artist_known"]], matched[~matched["artist_known"]]
     log.info(
-        "Matched %s of %s's %s artists, which make %.0f%% of the plays.",
-        f"{known['artist_id'].nunique():,}",
+        "History '%s': matched %s of %s artists, with %.0f%% of the plays.",
         printable(user),
+        f"{known['artist_id'].nunique():,}",
         f"{matched['artist_id'].nunique():,}",
         100 * known["plays"].sum() / matched["plays"].sum(),
     )
@@ -56,7 +56,7 @@ def tell_match(user: str, matched: pd.DataFrame, marker: Marker | None) -> None:
         )
     elif known.empty:
         log.warning(
-            "None of %s's artists is in the loaded data, so recommendations cannot be personal.",
+            "The loaded data has no artist of the history '%s', so it cannot follow that taste.",
             printable(user),
         )
     if marker.source.startswith(hetrec.NAME):

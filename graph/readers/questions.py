@@ -39,7 +39,7 @@ def read_questions(file: File, *, encoding: str | None = None) -> pd.DataFrame:
         return pd.DataFrame({"item": as_series(tracks)})
 
     owners, counts, rows = read_blocks(_only_member(file), encoding, parse)
-    return _with_users(rows, owners.repeat(counts), file)
+    return _with_users(rows, owners.repeat(counts.tolist()), file)
 
 
 def read_labels(file: File, *, encoding: str | None = None) -> pd.DataFrame:
@@ -49,7 +49,7 @@ def read_labels(file: File, *, encoding: str | None = None) -> pd.DataFrame:
         return read_submission(file, encoding=encoding)
     if layout in ("label blocks", "questions"):
         owners, counts, rows = read_blocks(member, encoding, _labelled)
-        return _with_users(rows, owners.repeat(counts), file)
+        return _with_users(rows, owners.repeat(counts.tolist()), file)
     pairs = read_pairs(member, encoding=encoding)
     if "label" not in pairs:
         raise TunegraphError(f"{file} has no labels. Its rows should be user|track|0 or 1.")
@@ -83,8 +83,9 @@ def _labelled(lines: Lines) -> pd.DataFrame:
 def _with_users(rows: pd.DataFrame, users: "pd.Series[str]", file: File) -> pd.DataFrame:
     if rows.empty:
         raise TunegraphError(f"{file} has no rows. Check that this is the right file.")
-    rows.insert(0, "user", users.array)
-    return rows.reset_index(drop=True)
+    rows = rows.reset_index(drop=True)
+    rows.insert(0, "user", users.reset_index(drop=True))
+    return rows
 
 
 def _only_member(file: File) -> Member:

@@ -81,7 +81,7 @@ def read_blocks(
     head = Lines.join(member, heads)
     users, stated = head.fields("|", 2, opening)
     head.require(is_filled(users), opening)
-    counts = np.diff(np.concatenate(positions), append=passed) - 1
+    counts: Ints = np.diff(np.r_[*positions, passed]) - 1
     wrong = np.flatnonzero(counts != head.to_numbers(stated, opening, most=np.inf, whole=True))
     if wrong.size:
         head.refuse(wrong[0], f"the number of rows that follow, which is {counts[wrong[0]]}")
@@ -120,8 +120,10 @@ def _mentions(file: str, lines: Lines) -> pd.DataFrame:
     lines.require(own.str.fullmatch(r"[^\s,;]+") & (own != _MISSING), expected)
 
     every_line = np.arange(len(lines))
-    columns = [(kind, every_line, field) for kind, field in zip(kinds, fields, strict=True)]
-    columns.append(("genre", *lines.further_fields("|", len(kinds))))
+    columns = [
+        *((kind, every_line, field) for kind, field in zip(kinds, fields, strict=True)),
+        ("genre", *lines.further_fields("|", len(kinds))),
+    ]
     return pd.concat(
         pd.DataFrame({"id": as_series(field), "of": own.array.take(line), "line": line}).assign(
             kind=kind, file=file
