@@ -48,7 +48,9 @@ def load(
     ] = None,
     kind: Annotated[o.ItemKind | None, option("The kind of a table's items.")] = None,
     scale: Annotated[float | None, option("The highest possible rating.", value="MAX")] = None,
-    encoding: Annotated[str | None, option("That of text not in UTF-8.", value="NAME")] = None,
+    encoding: Annotated[
+        str | None, option("The encoding, if it is not UTF-8.", value="NAME")
+    ] = None,
     add: Annotated[bool, option("Add rows to the data in the home.", "--add")] = False,
     replace: o.Replace = False,
     yes: o.Yes = False,
@@ -368,9 +370,13 @@ def query(
 
 
 @root.command("export my-tables")
-def export(tunegraph: Tunegraph, folder: Annotated[Path, argument("Where to.", "DIR")]) -> None:
+def export(
+    tunegraph: Tunegraph,
+    folder: Annotated[Path, argument("Where to.", "DIR")],
+    format: o.Format = "table",
+) -> None:
     """Write the data as tables that `load` reads back."""
-    tunegraph.export(folder)
+    show(tunegraph.export(folder), format)
 
 
 @add.command("add listen 2 Slowdive --plays 12")

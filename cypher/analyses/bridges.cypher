@@ -1,16 +1,16 @@
-// The artists that bridge two genres, by default the two largest.
+// The artists that bridge two genres, by default the two with the most artists.
 // A user is on the side of the genre in which they know more artists. An artist's score is the
 // smaller of its shares of the two sides.
 // :param {genre: null, other_genre: null, limit: 20}
 CALL () {
   MATCH (one:Genre)
   WHERE one.id = $genre OR ($genre IS NULL AND one.id <> coalesce($other_genre, ''))
-  RETURN one ORDER BY COUNT { (one)<-[:IN_GENRE]-() } DESC, one.id LIMIT 1
+  RETURN one ORDER BY COUNT { (one)<-[:IN_GENRE]-(:Artist) } DESC, one.id LIMIT 1
 }
 CALL (one) {
   MATCH (other:Genre)
   WHERE other <> one AND ($other_genre IS NULL OR other.id = $other_genre)
-  RETURN other ORDER BY COUNT { (other)<-[:IN_GENRE]-() } DESC, other.id LIMIT 1
+  RETURN other ORDER BY COUNT { (other)<-[:IN_GENRE]-(:Artist) } DESC, other.id LIMIT 1
 }
 CALL (one, other) {
   UNWIND [one, other] AS genre

@@ -36,9 +36,9 @@ def parameters(assignments: Iterable[str] | None) -> dict[str, object]:
     return found
 
 
-def accuracies(assignments: Iterable[str] | None) -> dict[Path, float] | None:
+def accuracies(assignments: Iterable[str] | None) -> dict[str | os.PathLike[str], float] | None:
     """The `FILE=ACCURACY` texts of `--submission`."""
-    found = {}
+    found: dict[str | os.PathLike[str], float] = {}
     for assignment in assignments or ():
         file, _, accuracy = assignment.rpartition("=")
         try:
