@@ -1,6 +1,6 @@
 """The node that claims a database for tunegraph, and says what it holds."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING
 
 from tunegraph.graph.errors import TunegraphError
@@ -42,6 +42,12 @@ class Marker:
     """Names the load that is under way in batches, or that was cut short."""
     adding: str = ""
     """The hash of the facts that the unfinished load adds. Empty if it replaces the data set."""
+
+    def properties(self) -> dict[str, object]:
+        """What a load sets on the node. Empty text is left off, and the lock counts revisions."""
+        values = {name: None if value == "" else value for name, value in asdict(self).items()}
+        del values["revision"]
+        return values
 
     def require_finished(self) -> None:
         if self.unfinished:

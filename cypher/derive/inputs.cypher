@@ -1,13 +1,8 @@
 // Which kinds of fact the graph has, and so which derivations can have any result.
-CALL () { MATCH ()-[edge:LISTENED]->() RETURN count(edge) AS listens }
-CALL () { MATCH ()-[edge:ON_ALBUM]->() RETURN count(edge) AS onAlbum }
-CALL () { MATCH ()-[edge:BY]->() RETURN count(edge) AS byArtist }
-CALL () { MATCH (tag:Tag) RETURN count(tag) AS tags }
-CALL () { MATCH (genre:Genre) RETURN count(genre) AS genres, count(genre.derived) AS standIns }
-MATCH (marker:Tunegraph)
-RETURN listens > 0 AS listens,
-       onAlbum + byArtist > 0 AS links,
-       tags > 0 AS tags,
-       genres > standIns AS givenGenres,
-       standIns > 0 AS standInGenres,
-       coalesce(marker.ratings_roll_up, false) AS ratingsRollUp
+MATCH ()-[edge:LISTENED]->() RETURN 'listens' AS fact, count(edge) AS number
+UNION ALL MATCH ()-[edge:ON_ALBUM]->() RETURN 'links' AS fact, count(edge) AS number
+UNION ALL MATCH ()-[edge:BY]->() RETURN 'links' AS fact, count(edge) AS number
+UNION ALL MATCH (tag:Tag) RETURN 'tags' AS fact, count(tag) AS number
+UNION ALL MATCH (marker:Tunegraph {ratings_roll_up: true}) RETURN 'ratingsRollUp' AS fact, count(marker) AS number
+UNION ALL MATCH (genre:Genre)
+RETURN CASE WHEN genre.derived THEN 'standInGenres' ELSE 'givenGenres' END AS fact, count(genre) AS number

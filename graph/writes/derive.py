@@ -79,7 +79,7 @@ def _plan(
     reader: Reader, touched: Touched | None, types: set[str], repair: bool
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """The queries to run, each after those whose results it reads."""
-    (has,) = reader.read("derive/inputs")
+    has = {row["fact"] for row in reader.read("derive/inputs") if row["number"]}
     if touched is None:
         listeners = taggers = _sizes(reader, "derive/all-users")
         tagged = _sizes(reader, "derive/all-tagged-items")
@@ -90,24 +90,24 @@ def _plan(
         )
         if touched.relinked:
             listeners |= _sizes(reader, "derive/listeners-of", items=list(touched.relinked))
-    if "IN_GENRE" in types and not has["givenGenres"]:
+    if "IN_GENRE" in types and "givenGenres" not in has:
         types.add("HAS_TAG")
 
     # Roll-ups are never optional: they would give away a held-out track.
-    if repair or (has["listens"] and has["links"]):
+    if repair or ("listens" in has and "links" in has):
         yield from _batches("derive/listens", "users", listeners)
-    if "RATED" in types and (repair or has["listens"] or has["ratingsRollUp"]):
-        yield from _batches("derive/ratings", "users", listeners, rollUp=has["ratingsRollUp"])
-    if "USES_TAG" in types and (repair or has["tags"]):
+    if "RATED" in types and (repair or "listens" in has or "ratingsRollUp" in has):
+        yield from _batches("derive/ratings", "users", listeners, rollUp="ratingsRollUp" in has)
+    if "USES_TAG" in types and (repair or "tags" in has):
         yield from _batches("derive/user-tags", "users", taggers)
-    if "HAS_TAG" in types and (repair or has["tags"]):
+    if "HAS_TAG" in types and (repair or "tags" in has):
         yield from _batches("derive/item-tags", "items", tagged)
     if "IN_GENRE" not in types:
         return
-    if has["givenGenres"] and (touched is None or touched.relinked or has["standInGenres"]):
+    if "givenGenres" in has and (touched is None or touched.relinked or "standInGenres" in has):
         artists = _sizes(reader, "derive/all-artists")
         yield from _batches("derive/genres-from-catalogue", "artists", artists)
-    elif not has["givenGenres"] and (repair or (has["tags"] and tagged)):
+    elif "givenGenres" not in has and (repair or ("tags" in has and tagged)):
         artists = _sizes(reader, "derive/all-artists") if touched is None else tagged
         yield from _batches("derive/genres-from-tags", "artists", artists)
     else:
