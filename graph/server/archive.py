@@ -98,6 +98,8 @@ def _opened(file: Path) -> Iterator[zipfile.ZipFile]:
         raise TunegraphError(f"There is no file {file}. Name one that `db backup` wrote.")
     try:
         with zipfile.ZipFile(file) as archive:
+            if not all(map(_is_readable, archive.infolist())):
+                raise ValueError("its table of contents is wrong")
             with archive.open(MANIFEST) as source:
                 manifest = json.loads(source.read(_MANIFEST_BYTES))
             if manifest["format"] > FORMAT:
@@ -121,6 +123,11 @@ def _opened(file: Path) -> Iterator[zipfile.ZipFile]:
             f"{file} is damaged or is not a tunegraph backup: {error}. "
             "Nothing was changed. Restore another copy."
         ) from error
+
+
+def _is_readable(entry: zipfile.ZipInfo) -> bool:
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    return entry.header_offset >= 0 and entry.compress_type in methods
 
 
 def _parts(home: Home) -> list[Path]:

@@ -19,6 +19,7 @@ from tunegraph.graph.server.memory import GIB, machine_memory
 
 _LONGEST_LINE = 4000  # Java lists some lambdas on lines that it then refuses to read.
 _LEAST_MACHINE_MEMORY = 4 * GIB
+_ARCHIVES_KEPT = 2  # Enough for the machine's Java and the bundled one.
 _NICENESS = 10
 
 
@@ -68,9 +69,10 @@ def make(class_list: bytes) -> None:
                 check=True,
             )
             flush(partial)
-            for stale in folder.glob("*.jsa"):
-                stale.unlink()
             partial.replace(archive)
+            oldest_first = sorted(folder.glob("*.jsa"), key=os.path.getmtime)
+            for stale in oldest_first[:-_ARCHIVES_KEPT]:
+                stale.unlink()
         finally:
             partial.unlink(missing_ok=True)
             classes.unlink()
