@@ -1,0 +1,35 @@
+// How many of a user's top tags are on each item, or on its album or artist.
+// Tags rank by the times used or, with by_plays, by the plays of the items that they were put on.
+// With with_friends, each friend's top tags count too. tag_order settles ties between tags.
+// A request names the items to score, or has null for the best ones that the walk reaches.
+// :param {requests: [{user: '2', items: null}], label: 'Artist', limit: 20, tags: 16, by_plays: false, with_friends: false, tag_order: {}}
+UNWIND $requests AS request
+MATCH (me:User {id: request.user})
+CALL (me, request) {
+  UNWIND [me] + [(me)-[:FRIEND]-(friend) WHERE $with_friends | friend] AS person
+  CALL (person) {
+    CALL (person) {
+      MATCH (person)-[uses:USES_TAG]->(tag) WHERE NOT $by_plays
+      RETURN tag.id AS tagId, uses.times AS amount
+      UNION ALL
+      MATCH (person)-[tagged:TAGGED]->(item), (person)-[rated:RATED]->(item) WHERE $by_plays
+      OPTIONAL MATCH (person)-[listened:LISTENED]->(item)
+      UNWIND tagged.tags AS tagId
+      RETURN tagId, coalesce(listened.plays, rated.rating) AS amount
+    }
+    WITH tagId, sum(amount) AS amount
+    RETURN tagId ORDER BY amount DESC, $tag_order[tagId], tagId LIMIT $tags
+  }
+  WITH tagId, count(*) AS people
+  MATCH (:Tag {id: tagId})<-[:HAS_TAG]-(item)
+  WITH item, sum(people) AS matches
+  UNWIND [item] + CASE
+    WHEN item:$($label) THEN []
+    ELSE [(item)<-[:BY|ON_ALBUM]-(below) | below]
+  END AS candidate
+  WITH candidate, sum(matches) AS matches
+  WHERE candidate:$($label) AND (request.items IS NULL OR candidate.id IN request.items)
+  WITH candidate, matches ORDER BY matches DESC LIMIT $limit
+  RETURN collect(candidate.id) AS items, collect(matches) AS score
+}
+RETURN me.id AS user, items, score
