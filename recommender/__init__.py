@@ -7,11 +7,12 @@ from tunegraph.recommender.api.evaluating import Evaluating
 from tunegraph.recommender.api.querying import Querying
 from tunegraph.recommender.api.recommending import Recommending
 from tunegraph.recommender.api.server import Server
+from tunegraph.recommender.api.viewing import Viewing
 
 __all__ = ["Address", "HomeHasData", "Tunegraph", "TunegraphError"]
 
 
-class Tunegraph(Data, Recommending, Evaluating, Querying, Server):
+class Tunegraph(Data, Recommending, Evaluating, Querying, Viewing, Server):
     """A home and its graph. Results are DataFrames, and failures are `TunegraphError`.
 
     with Tunegraph() as app:

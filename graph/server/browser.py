@@ -1,21 +1,51 @@
 """What the server needs in order to serve Neo4j Browser."""
 
+import json
+import shutil
+import zipfile
+from hashlib import sha256
 from pathlib import Path
 
+from tunegraph.graph.server import guide
 from tunegraph.graph.server.ports import Ports
+
+_FOLDER = "tunegraph"
 
 
 def url(ports: Ports) -> str:
+    """Browser fetches a guide or a style from `localhost`, but not from 127.0.0.1."""
     return f"http://localhost:{ports.http}/browser/"
 
 
 def classpath(server_folder: Path, browser_jar: Path) -> list[Path]:
-    """The end of the classpath. Browser is served from the first entry that holds `browser/`."""
-    return [server_folder / "web", browser_jar]
+    """The end of the classpath: a copy of Browser with our guide and style added.
+
+    All of Browser comes from the first entry that holds `browser/`, so they cannot go beside it.
+    """
+    files = guide.files()
+    version = sha256(json.dumps([browser_jar.name, files]).encode()).hexdigest()[:16]
+    copy = server_folder / f"browser-{version}.jar"
+    if not copy.exists():
+        for stale in server_folder.glob("browser-*.jar"):
+            stale.unlink()
+        draft = shutil.copyfile(browser_jar, server_folder / "browser-draft.jar")
+        with zipfile.ZipFile(draft, "a") as jar:
+            for name, text in files.items():
+                jar.writestr(f"browser/{_FOLDER}/{name}", text)
+        draft.replace(copy)
+    return [copy]
+
+
+def commands_at_login(folder_url: str) -> str:
+    """Load the style and open the guide. Pictures then hold only the edges that were asked for."""
+    return (
+        f"config autoComplete: false; style {folder_url}/{guide.STYLE}; "
+        f"guide {folder_url}/{guide.GUIDE}"
+    )
 
 
 def settings(ports: Ports) -> dict[str, str]:
-    """A policy that lets Browser reach this server and nothing else."""
+    """Our guide and style, and a policy that lets Browser reach this server and nothing else."""
     bolt = f"ws://localhost:{ports.bolt} ws://127.0.0.1:{ports.bolt}"
     policy = [
         "default-src 'self'",
@@ -27,4 +57,7 @@ def settings(ports: Ports) -> dict[str, str]:
         f"connect-src 'self' {bolt}",
         "frame-ancestors 'none'",
     ]
-    return {"dbms.security.http_static_content_security_policy_header": "; ".join(policy)}
+    return {
+        "browser.post_connect_cmd": commands_at_login(url(ports) + _FOLDER),
+        "dbms.security.http_static_content_security_policy_header": "; ".join(policy),
+    }
