@@ -332,9 +332,10 @@ def browse(
     open_browser: Annotated[
         bool, option("Open a web browser, or only give the address.", "--open/--no-open")
     ] = True,
+    format: o.Format = "table",
 ) -> None:
     """Open the graph in Neo4j Browser."""
-    tunegraph.browse(open_browser=open_browser)
+    show(tunegraph.browse(open_browser=open_browser), format, layout=RECORD)
 
 
 @root.command(

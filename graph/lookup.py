@@ -1,6 +1,7 @@
 """From what a person types to the node that they mean."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tunegraph.graph.errors import TunegraphError
@@ -14,6 +15,7 @@ _CHOICES_SHOWN = 10
 _SUGGESTIONS_SHOWN = 5
 _NAMES_SEARCHED = 250_000
 _LEAST_SIMILARITY = 65
+_SIMILARITY_SPREAD = 12
 
 
 class Node(NamedTuple):
@@ -109,15 +111,11 @@ def _near_names(text: str, names: list[str]) -> list[str]:
     from rapidfuzz import fuzz, process, utils
 
     distinct = list(dict.fromkeys(names))
-    near = [
-        name
-        for scorer, cutoff in [(fuzz.ratio, _LEAST_SIMILARITY), (fuzz.token_set_ratio, 100)]
-        for name, _, _ in process.extract(
-            text, distinct, scorer=scorer, processor=utils.default_process, score_cutoff=cutoff
-        )
-        if utils.default_process(name)
-    ]
-    return list(dict.fromkeys(near))[:_SUGGESTIONS_SHOWN]
+    search = partial(process.extract, text, distinct, processor=utils.default_process)
+    misspelt = search(scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY)
+    near = [name for name, score, _ in misspelt if score >= misspelt[0][1] - _SIMILARITY_SPREAD]
+    near += [name for name, _, _ in search(scorer=fuzz.token_set_ratio, score_cutoff=100)]
+    return list(dict.fromkeys(filter(utils.default_process, near)))[:_SUGGESTIONS_SHOWN]
 
 
 def _ambiguous(text: str, matches: list[_Match]) -> TunegraphError:

@@ -1,5 +1,6 @@
 // Genres that go together, by the artists that they share.
-// The overlap is the shared artists over the artists in either genre.
+// The overlap is the shared artists over the artists in either genre. Pairs are ranked by its
+// product with the shared artists, since two tiny genres overlap by chance.
 // :param {genre: null, min_artists: 3, limit: 20}
 MATCH (genre:Genre)
 WHERE $genre IS NULL OR genre.id = $genre
@@ -13,5 +14,5 @@ WITH other, pairs, COUNT { (other)<-[:IN_GENRE]-(:Artist) } AS other_size
 UNWIND pairs AS pair
 RETURN pair.genre.name AS genre, other.name AS other_genre, pair.shared AS shared_artists,
        round(toFloat(pair.shared) / (pair.size + other_size - pair.shared), 3) AS overlap
-ORDER BY overlap DESC, shared_artists DESC, genre, other_genre
+ORDER BY overlap * shared_artists DESC, genre, other_genre
 LIMIT $limit
