@@ -9,7 +9,14 @@ from tunegraph.recommender.terminal import options as o
 from tunegraph.recommender.terminal import reading as read
 from tunegraph.recommender.terminal.commands import Commands
 from tunegraph.recommender.terminal.options import argument, option
-from tunegraph.recommender.terminal.results import METHODS, RANKED, RECORD, one_row, show
+from tunegraph.recommender.terminal.results import (
+    METHODS,
+    RANKED,
+    RECORD,
+    one_row,
+    show,
+    show_lists,
+)
 from tunegraph.recommender.terminal.tree import show_tree
 
 root = Commands("A music recommender on a Neo4j graph. Start with `tunegraph demo`.")
@@ -173,11 +180,10 @@ def recommend(
     read.refuse("without --engine spark", master=master)
     output = o.results_file(output)
     if everyone:
-        show(tunegraph.stream_recommendations(**lists, **controls), format, output, RANKED)
+        show_lists(tunegraph.stream_recommendations(**lists, **controls), format, output)
     else:
-        show(
-            tunegraph.recommend(user, like=like or (), **lists, **controls), format, output, RANKED
-        )
+        one_list = tunegraph.recommend(user, like=like or (), **lists, **controls)
+        show(one_list, format, output, RANKED)
 
 
 @root.command("explain 2 Portishead")

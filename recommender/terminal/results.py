@@ -43,6 +43,12 @@ def show(
             sys.stdout.flush()
 
 
+def show_lists(batches: Batches, format: FormatName, output: Path | None) -> None:
+    """Stream everyone's lists, except to a terminal, where the progress bar would erase rows."""
+    on_terminal = output is None and sys.stdout.isatty()
+    show(list(batches) if on_terminal else batches, format, output, RANKED)
+
+
 def one_row(values: Mapping[str, object]) -> "pd.DataFrame":
     import pandas as pd
 
