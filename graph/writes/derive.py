@@ -4,7 +4,7 @@ Each query in `cypher/derive` works out what should be there, compares it with w
 only the difference. So a load, one new listen, a held-out split and a repair are the same work.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,6 +14,7 @@ from tunegraph.graph.database import Database, Reader, Transaction
 from tunegraph.graph.home import Home
 from tunegraph.graph.marker import require_data
 from tunegraph.graph.progress import step
+from tunegraph.graph.writes.keys import search_key
 from tunegraph.graph.writes.transaction import OTHER_WRITER, writing
 
 DERIVED = ("LISTENED", "RATED", "USES_TAG", "HAS_TAG", "IN_GENRE")
@@ -24,6 +25,10 @@ _TYPICAL_EDGES = 100
 
 Transactions: TypeAlias = Callable[[], AbstractContextManager[Transaction]]
 """Gives each batch of a long write its transaction: a new one, or always the same."""
+
+_Work: TypeAlias = Iterator[tuple[str, dict[str, Any]]]
+_Sizes: TypeAlias = dict[str, int]
+"""Nodes with their numbers of edges."""
 
 
 def within(transaction: Transaction) -> Transactions:
@@ -60,7 +65,12 @@ def rebuild(
     they may have been deleted by hand.
     """
     with transactions() as transaction:
-        work = list(_plan(transaction, touched, set(types), repair))
+        has = {row["fact"] for row in transaction.read("derive/inputs") if row["number"]}
+        if repair:
+            has |= {"listens", "links", "tags"}
+        elif touched:
+            has.add("listens")  # This write may have removed the last one.
+        work = list(_plan(transaction, has, touched, types))
     with step("Deriving ratings, tags and genres", len(work)) as advance:
         for query, parameters in work:
             with transactions() as transaction:
@@ -72,57 +82,69 @@ def refresh(database: Database, home: Home) -> None:
     """Rebuild everything after edits made by hand. If there were none, nothing is written."""
     with home.lock("write", OTHER_WRITER):
         require_data(database)
+        with step("Checking names"), writing(database, home) as transaction:
+            _refresh_keys(transaction)
         rebuild(partial(writing, database, home), None, repair=True)
 
 
-def _plan(
-    reader: Reader, touched: Touched | None, types: set[str], repair: bool
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The queries to run, each after those whose results it reads."""
-    has = {row["fact"] for row in reader.read("derive/inputs") if row["number"]}
-    if touched is None:
-        listeners = taggers = _sizes(reader, "derive/all-users")
-        tagged = _sizes(reader, "derive/all-tagged-items")
-    else:
-        listeners, taggers, tagged = (
-            dict.fromkeys(sorted(nodes), _TYPICAL_EDGES)
-            for nodes in (touched.listeners, touched.taggers, touched.tagged)
-        )
-        if touched.relinked:
-            listeners |= _sizes(reader, "derive/listeners-of", items=list(touched.relinked))
-    if "IN_GENRE" in types and "givenGenres" not in has:
-        types.add("HAS_TAG")
+def _refresh_keys(transaction: Transaction) -> None:
+    """The one derivation that is not in Cypher, which cannot fold accents as `match_key` does."""
+    stale = [
+        [node, wanted]
+        for label, *columns in transaction.read("derive/names")
+        for node, id_, name, key in zip(*columns, strict=True)
+        if (wanted := search_key(label, id_, name)) != (None if key is False else key)
+    ]
+    if stale:
+        transaction.write("derive/set-keys", keys=stale)
 
+
+def _plan(reader: Reader, has: set[str], touched: Touched | None, types: Collection[str]) -> _Work:
+    """The queries to run, each after those whose results it reads."""
+    listeners, taggers, tagged = _scope(reader, touched)
     # Roll-ups are never optional: they would give away a held-out track.
-    if repair or ("listens" in has and "links" in has):
+    if {"listens", "links"} <= has:
         yield from _batches("derive/listens", "users", listeners)
-    if "RATED" in types and (repair or "listens" in has or "ratingsRollUp" in has):
+    if "RATED" in types and has & {"listens", "ratingsRollUp"}:
         yield from _batches("derive/ratings", "users", listeners, rollUp="ratingsRollUp" in has)
-    if "USES_TAG" in types and (repair or "tags" in has):
+    if "USES_TAG" in types and "tags" in has:
         yield from _batches("derive/user-tags", "users", taggers)
-    if "HAS_TAG" in types and (repair or "tags" in has):
+
+    tags_stand_in = "IN_GENRE" in types and "tags" in has and "givenGenres" not in has
+    if tags_stand_in or ("HAS_TAG" in types and "tags" in has):
         yield from _batches("derive/item-tags", "items", tagged)
-    if "IN_GENRE" not in types:
-        return
-    if "givenGenres" in has and (touched is None or touched.relinked or "standInGenres" in has):
+    if tags_stand_in and (touched is None or tagged):
+        artists = tagged if touched else _sizes(reader, "derive/all-artists")
+        yield from _batches("derive/genres-from-tags", "artists", artists)
+        yield "derive/tidy-genres", {}
+
+    catalogue_changed = touched is None or touched.relinked or "standInGenres" in has
+    if "IN_GENRE" in types and "givenGenres" in has and catalogue_changed:
         artists = _sizes(reader, "derive/all-artists")
         yield from _batches("derive/genres-from-catalogue", "artists", artists)
-    elif "givenGenres" not in has and (repair or ("tags" in has and tagged)):
-        artists = _sizes(reader, "derive/all-artists") if touched is None else tagged
-        yield from _batches("derive/genres-from-tags", "artists", artists)
-    else:
-        return
-    yield "derive/tidy-genres", {}
+        yield "derive/tidy-genres", {}
 
 
-def _sizes(reader: Reader, query: str, **parameters: Any) -> dict[str, int]:
+def _scope(reader: Reader, touched: Touched | None) -> tuple[_Sizes, _Sizes, _Sizes]:
+    """The listeners, the taggers and the tagged items to work on."""
+    if touched is None:
+        users = _sizes(reader, "derive/all-users")
+        return users, users, _sizes(reader, "derive/all-tagged-items")
+    listeners, taggers, tagged = (
+        dict.fromkeys(sorted(nodes), _TYPICAL_EDGES)
+        for nodes in (touched.listeners, touched.taggers, touched.tagged)
+    )
+    if touched.relinked:
+        listeners |= _sizes(reader, "derive/listeners-of", items=list(touched.relinked))
+    return listeners, taggers, tagged
+
+
+def _sizes(reader: Reader, query: str, **parameters: Any) -> _Sizes:
     (row,) = reader.read(query, **parameters)
     return dict(zip(row["nodes"], row["edges"], strict=True))
 
 
-def _batches(
-    query: str, name: str, sizes: Mapping[str, int], **parameters: Any
-) -> Iterator[tuple[str, dict[str, Any]]]:
+def _batches(query: str, name: str, sizes: _Sizes, **parameters: Any) -> _Work:
     """Split nodes by their numbers of edges, which bounds a query's memory."""
     batch: list[str] = []
     edges = 0

@@ -9,7 +9,7 @@ import pyarrow as pa
 from tunegraph.graph.arrays import Floats, Ints
 from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.kinds import LABELS, LINK_TYPES
-from tunegraph.graph.text import match_key
+from tunegraph.graph.writes.keys import search_key
 
 
 def node_tables(dataset: Dataset) -> Iterator[tuple[str, pa.Table]]:
@@ -22,14 +22,6 @@ def node_tables(dataset: Dataset) -> Iterator[tuple[str, pa.Table]]:
             ids, names = nodes["id"].tolist(), nodes["name"].tolist()
             keys = [search_key(label, *node) for node in zip(ids, names, strict=True)]
             yield label, pa.table({"id": ids, "name": names, "key": pa.array(keys, pa.string())})
-
-
-def search_key(label: str, id_: str, name: str) -> str | None:
-    """A node's `key`, or None where a search by id finds it anyway."""
-    if label == "User":
-        return None
-    key = match_key(name)
-    return None if key == name == id_ and label not in ("Genre", "Tag") else key
 
 
 def edge_tables(dataset: Dataset) -> Iterator[tuple[str, pa.Table]]:

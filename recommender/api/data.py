@@ -52,6 +52,7 @@ class Data(Connected):
         With `user`, the source is that person's listening history. It is kept beside the data set,
         and the result says how much of it matched the catalogue.
         """
+        from tunegraph.graph.readers.reading import tell_how_read
         from tunegraph.graph.readers.source import read_source
         from tunegraph.graph.stats import count_dataset, count_graph
         from tunegraph.graph.writes.load import load_dataset
@@ -68,11 +69,7 @@ class Data(Connected):
         if add and marker and scale is None and 0 < marker.scale != (reading.scale or marker.scale):
             # A few low ratings must not be taken for a shorter scale than the data set's.
             reading = read_source(source, encoding=encoding, **tables | {"scale": marker.scale})
-        for note in reading.notes:
-            log.info("%s", printable(note))
-        for cause, count in reading.skipped.most_common():
-            rows = "row" if count == 1 else "rows"
-            log.warning("Skipped %s %s: %s.", f"{count:,}", rows, printable(cause))
+        tell_how_read(reading.notes, reading.skipped)
         if dry_run:
             log.info("This was a dry run, and nothing was written.")
             return count_dataset(reading.dataset)
@@ -170,7 +167,7 @@ class Data(Connected):
         from tunegraph.graph.lookup import find_user
         from tunegraph.graph.writes.changes import remove_user
         from tunegraph.graph.writes.transaction import writing
-        from tunegraph.recommender.serving.models import ModelStore
+        from tunegraph.recommender.serving.store import ModelStore
 
         with self.home.lock("models", _TRAINING), writing(self.database, self.home) as writer:
             user = _text(user)
@@ -215,7 +212,7 @@ class Data(Connected):
     def _forget_old_data_set(self) -> None:
         with self.home.lock("models", _TRAINING):
             if self.home.models.exists():
-                from tunegraph.recommender.serving.models import ModelStore
+                from tunegraph.recommender.serving.store import ModelStore
 
                 ModelStore(self.home).clear()
             self.home.evaluation.unlink(missing_ok=True)
