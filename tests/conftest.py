@@ -29,8 +29,18 @@ ERASE = (
 
 def pytest_configure():
     for name in list(os.environ):
-        if name.startswith("NEO4J_") or name == "TUNEGRAPH_HOME":
+        if name.startswith("NEO4J_"):
             del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_users_home(tmp_path_factory):
+    """A test that names no home must not reach the one in the platform's data folder."""
+    home = Home.locate(tmp_path_factory.mktemp("default-home"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TUNEGRAPH_HOME", str(home.path))
+        yield
+    ManagedServer(home).stop()
 
 
 def docker_answers():

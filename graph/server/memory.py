@@ -32,7 +32,7 @@ class Memory:
         The heap holds open transactions. The page cache holds the store with room to grow, and
         what does not fit is still served from the operating system's cache.
         """
-        heap = min(GIB + store_bytes // 4, 2 * GIB, machine_bytes // 2)
+        heap = min(GIB + store_bytes // 4, 2 * GIB, machine_bytes * 45 // 100)
         page_cache = min(store_bytes + 512 * MIB, max(machine_bytes // 5 - 256 * MIB, 64 * MIB))
         return cls(
             _size_in("TUNEGRAPH_HEAP") or heap, _size_in("TUNEGRAPH_PAGE_CACHE") or page_cache
