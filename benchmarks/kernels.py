@@ -8,7 +8,9 @@ advises. Our kernels are compiled before they are timed. Each time is the best o
 fit   `implicit` runs its default 15 iterations. We run the fewest iterations that reach its loss,
       and also our default number. One function here computes every loss.
 top   Both rank from the same item factors. `implicit` has its users' factors at hand, while our
-      time includes solving them from the histories. The check is how far the lists agree.
+      time includes solving them from the histories. Only BLAS threads its product of factors, so
+      it gets the better of its times with and without BLAS threads. The check is how far the
+      lists agree.
 knn   Plain cosine, with as many neighbours on both sides. The check is how far the similarities
       add up to the same.
 """
@@ -42,7 +44,7 @@ KIND = "artist"
 LIST_LENGTH = 20
 MOST_ITERATIONS = 40
 # A run that has taken this long in all is not repeated.
-ENOUGH_SECONDS = 8.0
+ENOUGH_SECONDS = 6.0
 
 
 def generated_dataset(seed: int, users: int) -> Dataset:
@@ -140,7 +142,11 @@ def compare_top(community: Community, settings: Als, model: AlternatingLeastSqua
     ours()
     seconds, ranking = timed(ours)
     model.user_factors = np.nan_to_num(settings.fold_in(community.histories))
-    their_seconds, (lists, _) = timed(lambda: model.recommend(users, known, N=LIST_LENGTH))
+    theirs = partial(model.recommend, users, known, N=LIST_LENGTH)
+    their_seconds, (lists, _) = timed(theirs)
+    if THREADS > 1:
+        with threadpool_limits(THREADS, "blas"):
+            their_seconds = min(their_seconds, timed(theirs)[0])
     items = ranking.pairs.items - settings.span.start
     shared = (lists[ranking.pairs.rows] == items[:, None]).sum() / lists.size
     work = f"top {LIST_LENGTH}, {model.factors} factors"
@@ -177,7 +183,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hetrec", type=Path, help="the HetRec zip or folder; left out if absent")
-    parser.add_argument("--users", type=int, default=50_000, help="to generate; 0 for none")
+    parser.add_argument("--users", type=int, default=56_000, help="to generate; 0 for none")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: fresh")
     parser.add_argument("--regularisation", type=float, default=50.0)
     parser.add_argument("--alpha", type=float, default=10.0)

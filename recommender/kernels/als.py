@@ -82,7 +82,7 @@ class _Side:
         self.blocks = self.equations.blocks(row_cost=rank / 4)
         self.padded = aligned_zeros(confidences.shape[0], rank)
         self.stored = self.padded[:, :rank]
-        self.basis = np.eye(rank)
+        self.basis: Floats = np.eye(rank)
         self.stored_gram = np.zeros((rank, rank))
 
     def start_at_random(self, seed: int, regularisation: float) -> None:

@@ -40,22 +40,19 @@ def nearest_items(
 
     def search(rows: slice) -> tuple[Floats, Ints]:
         found = np.empty(np.minimum(visits[rows], k).sum(), np.int64)
-        scratch = (
-            np.zeros(size, np.float32),
-            np.empty(size + 1, np.uint32),
-            np.empty(4 * k, np.int64),
-        )
         total = _search(
             rows.start,
             rows.stop,
             *by_item,
             *by_user,
             norms,
-            shrinkage,
-            k,
-            *scratch,
-            found,
-            ends[1:],
+            shrinkage=float(shrinkage),
+            k=k,
+            shared=np.zeros(size, np.float32),
+            met=np.empty(size + 1, np.uint32),
+            keys=np.empty(4 * k, np.int64),
+            found=found,
+            sizes=ends[1:],
         )
         advance(visits[rows].sum())
         return scores_of(found[:total]), items_of(found[:total])
@@ -86,7 +83,10 @@ def _search(
     found: Ints,
     sizes: Ints,
 ) -> int:
-    """Put the keys of these items' neighbours in `found`, and how many each has in `sizes`."""
+    """Put the keys of these items' neighbours in `found`, and how many each has in `sizes`.
+
+    `shared`, `met` and `keys` are scratch space, and `shared` is all 0 between items.
+    """
     total, one, shrink = 0, np.float32(1), np.float32(shrinkage)
     for item in range(first, last):
         shared[item] = one  # Counts as met already, which keeps the item off its own list.

@@ -50,7 +50,7 @@ def keep_largest(keys: Ints, count: int, k: int) -> None:
             larger += np.uint64(key > pivot)
         keys[high] = keys[larger]
         keys[larger] = pivot
-        settled = np.intp(larger)
+        settled = int(np.intp(larger))
         if settled <= k - 1:
             low = settled + 1
         if settled >= k - 1:

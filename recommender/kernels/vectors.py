@@ -4,6 +4,7 @@ The operations are plain LLVM vector instructions, which LLVM splits to fit what
 machine has. numba's cache does not watch this file: after a change, touch `gradients.py`.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ _LINE = 16  # float32 values in a cache line
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _ANY_ORDER = ("reassoc", "contract", "nsz")
 
+_operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
 
 def aligned_zeros(rows: int, rank: int) -> Floats:
     """A matrix of at least `rank` columns, whose rows fill whole cache lines."""
@@ -29,7 +32,7 @@ def aligned_zeros(rows: int, rank: int) -> Floats:
 
 def lines_of(matrix: Floats) -> tuple[int, ...]:
     """The width of a row, as a tuple's length, which numba knows when it compiles."""
-    return (0,) * (matrix.shape[1] // _LINE)
+    return (0,) * int(matrix.shape[1] // _LINE)
 
 
 class _Vector(types.Type):  # type: ignore[misc]
@@ -44,7 +47,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(_FLOAT, vector.width))
 
 
-@intrinsic
+@_operation
 def load(_: Any, matrix: Any, row: Any, lines: Any) -> Any:
     """`matrix[row]`, where `lines` is `lines_of(matrix)`."""
     vector = _Vector(len(lines) * _LINE)
@@ -55,7 +58,7 @@ def load(_: Any, matrix: Any, row: Any, lines: Any) -> Any:
     return vector(matrix, types.intp, lines), emit
 
 
-@intrinsic
+@_operation
 def store(_: Any, matrix: Any, row: Any, vector: Any) -> Any:
     """`matrix[row] = vector`"""
 
@@ -65,7 +68,7 @@ def store(_: Any, matrix: Any, row: Any, vector: Any) -> Any:
     return types.void(matrix, types.intp, vector), emit
 
 
-@intrinsic
+@_operation
 def prefetch(_: Any, matrix: Any, row: Any, lines: Any) -> Any:
     """Start to bring `matrix[row]` into the cache."""
     vector = _Vector(len(lines) * _LINE)
@@ -82,7 +85,7 @@ def prefetch(_: Any, matrix: Any, row: Any, lines: Any) -> Any:
     return types.void(matrix, types.intp, lines), emit
 
 
-@intrinsic
+@_operation
 def dot(_: Any, left: Any, right: Any) -> Any:
     """`left @ right`"""
 
@@ -94,7 +97,7 @@ def dot(_: Any, left: Any, right: Any) -> Any:
     return types.float32(left, right), emit
 
 
-@intrinsic
+@_operation
 def scaled(_: Any, factor: Any, vector: Any) -> Any:
     """`factor * vector`"""
 
@@ -104,7 +107,7 @@ def scaled(_: Any, factor: Any, vector: Any) -> Any:
     return vector(types.float32, vector), emit
 
 
-@intrinsic
+@_operation
 def add_scaled(_: Any, base: Any, factor: Any, vector: Any) -> Any:
     """`base + factor * vector`"""
 

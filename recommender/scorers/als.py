@@ -22,6 +22,10 @@ from tunegraph.recommender.scorers.method import Method
 BATCH = 100
 """From this many users on, the compiled kernels repay the import of numba."""
 
+# Items that share no listeners with the rest fade away. Below this share of the longest item's
+# length, what is left of their factors is noise, and counts as no evidence.
+_FAINT = 1e-4
+
 # A wider row takes too long to compile, and larger weights go beyond the precision of float32.
 _MOST_FACTORS = 1_024
 _MOST_ALPHA = 10_000
@@ -89,10 +93,12 @@ class Als(MatrixScorer):
     ) -> None:
         """Serve from item factors, one row for each item of the kind, wherever they were fitted."""
         super().fit(community, kind)
-        self.item_factors = np.ascontiguousarray(item_factors, np.float32)
+        self.item_factors = np.array(item_factors, np.float32, order="C")
+        self.item_norms = np.sqrt(np.vecdot(self.item_factors, self.item_factors))
+        faint = self.item_norms < _FAINT * self.item_norms.max(initial=0)
+        self.item_factors[faint], self.item_norms[faint] = 0, 0
         whitener, _ = whitening(self.item_factors.T @ self.item_factors, regularisation)
         self.whitener = np.ascontiguousarray(whitener, np.float32)
-        self.item_norms = np.sqrt(np.vecdot(self.item_factors, self.item_factors))
         vars(self).pop("_white_items", None)
 
     def fold_in(self, users: Histories) -> Floats:

@@ -67,6 +67,16 @@ def test_adopted_factors_replace_the_fitted_ones(community):
     np.testing.assert_array_equal(*(s.score_all(community.histories) for s in (source, adopter)))
 
 
+def test_faded_factors_are_no_evidence(community):
+    faded = np.full((len(community.catalog), 4), 1e-7)
+    faded[community.catalog.positions("artist", ["1", "3"])] = 1
+    scorer = Als()
+    scorer.adopt(community, "artist", faded, 3)
+    pairs = top(scorer, community.histories).pairs
+    assert set(community.catalog.ids[pairs.items]) == {"1", "3"}
+    assert (community.histories.ids[pairs.rows].astype(int) % 2 == 1).all()
+
+
 def test_a_saved_model_serves_one_user_without_numba(community, tmp_path):
     for name, method in METHODS.items():
         scorer = fitted(method.build(), community)
