@@ -2,17 +2,16 @@
 
 from tunegraph.graph.address import Address
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.recommender.api.data import Data, HomeHasData
+from tunegraph.recommender.api.data import HomeHasData
+from tunegraph.recommender.api.demo import Demo
 from tunegraph.recommender.api.evaluating import Evaluating
 from tunegraph.recommender.api.querying import Querying
-from tunegraph.recommender.api.recommending import Recommending
-from tunegraph.recommender.api.server import Server
 from tunegraph.recommender.api.viewing import Viewing
 
 __all__ = ["Address", "HomeHasData", "Tunegraph", "TunegraphError"]
 
 
-class Tunegraph(Data, Recommending, Evaluating, Querying, Viewing, Server):
+class Tunegraph(Demo, Evaluating, Querying, Viewing):
     """A home and its graph. Results are DataFrames, and failures are `TunegraphError`.
 
     with Tunegraph() as app:

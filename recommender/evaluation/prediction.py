@@ -24,7 +24,7 @@ from tunegraph.recommender.matrices.live import read_histories
 from tunegraph.recommender.scorers.base import Scorer
 from tunegraph.recommender.scorers.registry import find_method
 from tunegraph.recommender.scorers.tree import Tree
-from tunegraph.recommender.serving.models import current_histories, trained_scorer
+from tunegraph.recommender.serving.models import Models
 from tunegraph.recommender.split import Split
 
 
@@ -66,14 +66,16 @@ class Prediction:
 
     def _from_saved_model(self, app: Connected, sheet: Sheet, untrained: Scorer) -> pd.DataFrame:
         database, home = app.database, app.home
-        scorer = trained_scorer(database, home, self.method, sheet.kind, self.settings)
+        models = Models(database, home)
+        model = models.ready(self.method, sheet.kind, self.settings)
+        scorer = model.scorer
         threshold = scorer.yes_above
         if threshold is None and sheet.task == "will-listen":
             whole, entrant = Split.whole(database, home), Entrant(self.method, untrained)
             fit_thresholds(Trial.for_validation(whole, sheet.task, sheet.kind, 0), [entrant])
             threshold = entrant.threshold
             log.info("Validation rows put yes at a score above %.4g.", threshold)
-        histories_of = partial(current_histories, database, home, scorer)
+        histories_of = partial(models.histories, model)
         asking = Asking(sheet, scorer.community, database, histories_of)
         scored = answer_all(asking, scorer, np.inf if threshold is None else threshold)
         return _with_rules(sheet.filled_in(*scored, self.method), scorer, sheet)

@@ -87,6 +87,12 @@ class Catalog(Saved):
             self._positions[kind] = Positions(self.ids[span], span.start)
         return self._positions[kind].of(ids)
 
+    def marking(self, kind: str, ids: Iterable[str]) -> Mask:
+        """Which positions hold these ids of this kind."""
+        positions, marked = self.positions(kind, ids), np.zeros(len(self), dtype=bool)
+        marked[positions[positions >= 0]] = True
+        return marked
+
     def parents(self, kind: str) -> Ints:
         """The first album, or the first artist, above each item, or -1."""
         if kind not in self._parents:

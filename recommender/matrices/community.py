@@ -8,9 +8,10 @@ import numpy as np
 from tunegraph.graph.arrays import Ints
 from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.kinds import ITEM_KINDS
+from tunegraph.graph.kinds import ITEM_KINDS, check_kind
 from tunegraph.recommender.matrices.catalog import Catalog, Positions
 from tunegraph.recommender.matrices.derived import all_plays, all_ratings
+from tunegraph.recommender.matrices.descriptions import describe
 from tunegraph.recommender.matrices.dislikes import lowest_like
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.sparse import (
@@ -34,6 +35,8 @@ class Community(Saved):
     histories: Histories
     item_tags: Matrix
     """Items by tags: how many users put the tag on the item."""
+    descriptions: Matrix
+    """Items by tags and then genres, as `describe` weighs them."""
     listeners: Ints
     """How many members have heard or rated each item."""
     usual_kind: str
@@ -62,10 +65,12 @@ class Community(Saved):
             friends=(friends + friends.T).tocsr(),
         )
         usual_kind = _usual_kind(column_sizes(played) + column_sizes(given), catalog)
+        item_tags = from_entries(taggings["item"], taggings["tag"], 1, (items, tags))
         return cls(
             catalog=catalog,
             histories=histories,
-            item_tags=from_entries(taggings["item"], taggings["tag"], 1, (items, tags)),
+            item_tags=item_tags,
+            descriptions=describe(catalog, item_tags),
             listeners=column_sizes(histories.ratings),
             usual_kind=usual_kind,
             has=_linked(dataset, catalog),
@@ -82,20 +87,24 @@ class Community(Saved):
     def choose_kind(self, kind: str | None) -> str:
         """The kind asked for, if anyone listens to it, or else the usual one."""
         kind = kind or self.usual_kind
-        if kind not in ITEM_KINDS:
-            raise TunegraphError(f"There is no kind {kind!r}. Choose artist, album or track.")
+        check_kind(kind)
         if not self.listeners[self.catalog.span(kind)].any():
             raise TunegraphError(f"Nobody in this data set has played or rated any {kind}.")
         return kind
 
-    def liked(self, users: Histories, kind: str) -> Matrix:
+    def liked(self, users: Histories, kind: str | None) -> Matrix:
         """These users by the items of one kind, from column 0: their ratings, less the dislikes."""
-        ratings = users.ratings[:, self.catalog.span(kind)]
+        ratings = users.ratings[:, self.catalog.span(kind)] if kind else users.ratings
         return where(ratings, ratings.data >= self.lowest_like) if self.lowest_like else ratings
 
     def likes(self, users: Histories, kind: str) -> Matrix:
         """`liked`, with 1 for every rating."""
         return with_values(self.liked(users, kind), 1)
+
+    def strengths(self, users: Histories, kind: str | None = None) -> Matrix:
+        """`liked`, from a half for a rating of 0 to 1.5 for 100. With no kind, over all items."""
+        liked = self.liked(users, kind)
+        return with_values(liked, 0.5 + liked.data / 100)
 
     def without_member(self, row: int) -> "Community":
         """The community with nothing left of one user's id and rows."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from tunegraph.graph.arrays import Ints, Texts
+from tunegraph.graph.arrays import Ints, Mask, Texts
 from tunegraph.recommender.matrices.catalog import Catalog
-from tunegraph.recommender.matrices.sparse import Matrix, with_values
+from tunegraph.recommender.matrices.sparse import Matrix, row_sizes, with_values
 from tunegraph.recommender.saved import Saved
 
 
@@ -36,6 +36,12 @@ class Histories(Saved):
         if isinstance(rows, slice) and rows.indices(len(self)) == (0, len(self), 1):
             return self
         return Histories(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def blank(self) -> Mask:
+        """Those of whom nothing is known: no item, no tag and no friend."""
+        edges = row_sizes(self.ratings) + row_sizes(self.tagged) + row_sizes(self.friends)
+        return np.equal(edges, 0)
 
     def known(self, catalog: Catalog) -> Matrix:
         """Users by items: 1 for all that a user has heard, rated or tagged, or any part of."""

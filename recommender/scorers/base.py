@@ -1,7 +1,7 @@
 """The one interface of every method: users and candidates in, scores out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
 import numpy as np
@@ -36,6 +36,9 @@ class Scorer(Saved, ABC):
 
     holds_member_rows: ClassVar[bool] = False
     """Whether `fit` stores a row for each member, so that it must run again when one leaves."""
+
+    judges_unheard: ClassVar[bool] = False
+    """Whether `will-listen` asks it about an item with no listeners, which is otherwise a no."""
 
     community: Community
     kind: str
@@ -96,18 +99,39 @@ class MatrixScorer(Scorer):
         return scores
 
     def top(self, users: Histories, n: int, allowed: Mask, graph: Reader) -> Ranking:
-        def best(block: Histories) -> Ranking:
-            open_items = open_cells(block, allowed, self.community, self.kind)
-            return best_cells(self.score_all(block), open_items, n, self.span.start)
-
-        size = self.block_size
-        return Ranking.stacked(
-            (start, best(users[start : start + size])) for start in range(0, len(users), size)
+        return best_of_blocks(
+            self.score_all, users, n, allowed, self.community, self.kind, self.block_size
         )
 
     @property
     def block_size(self) -> int:
-        return max(1, _BLOCK_CELLS // max(1, self.span.stop - self.span.start))
+        return _rows_a_block(self.span)
+
+
+def _rows_a_block(span: slice) -> int:
+    return max(1, _BLOCK_CELLS // max(1, int(span.stop - span.start)))
+
+
+def best_of_blocks(
+    score_all: Callable[[Histories], Floats],
+    users: Histories,
+    n: int,
+    allowed: Mask,
+    community: Community,
+    kind: str,
+    size: int | None = None,
+) -> Ranking:
+    """Each user's best allowed and unknown items, from dense scores for `size` users at a time."""
+    span = community.catalog.span(kind)
+    size = size or _rows_a_block(span)
+
+    def best(block: Histories) -> Ranking:
+        open_items = open_cells(block, allowed, community, kind)
+        return best_cells(score_all(block), open_items, n, span.start)
+
+    return Ranking.stacked(
+        (start, best(users[start : start + size])) for start in range(0, len(users), size)
+    )
 
 
 def open_cells(users: Histories, allowed: Mask, community: Community, kind: str) -> Mask:

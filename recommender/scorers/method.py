@@ -31,8 +31,11 @@ class Method:
 
     def build(self, settings: Mapping[str, object] | None = None) -> Scorer:
         """A new scorer with these settings changed. Values may be text."""
-        changes = {name: self._converted(name, value) for name, value in (settings or {}).items()}
-        return dataclasses.replace(self.scorer, **changes)  # type: ignore[type-var]
+        return dataclasses.replace(self.scorer, **self.chosen(settings))  # type: ignore[type-var]
+
+    def chosen(self, settings: Mapping[str, object] | None) -> dict[str, Any]:
+        """These settings, each as the type that it needs."""
+        return {name: self._converted(name, value) for name, value in (settings or {}).items()}
 
     def lacks(self, community: Community, kind: str) -> str | None:
         """Why this method cannot score this kind in this data, if it cannot."""

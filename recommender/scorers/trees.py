@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from tunegraph.graph.arrays import Floats
 from tunegraph.recommender.saved import Saved
 
+_THREADED_ROWS = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Trees(Saved):
@@ -30,7 +32,8 @@ class Trees(Saved):
         if not len(features):
             return np.empty(0, np.float32)
         rows = np.ascontiguousarray(features, dtype=np.float64)
-        output: Floats = treelite.gtil.predict(self._model, rows, pred_margin=True)
+        threads = -1 if len(rows) >= _THREADED_ROWS else 1
+        output: Floats = treelite.gtil.predict(self._model, rows, nthread=threads, pred_margin=True)
         return output.reshape(len(rows), -1)[:, -1].astype(np.float32)
 
     @cached_property

@@ -1,0 +1,54 @@
+"""A first look at the product, on the built-in sample."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from tunegraph.graph.marker import read_marker
+from tunegraph.graph.progress import log
+from tunegraph.graph.text import printable
+from tunegraph.recommender.api.data import Data
+from tunegraph.recommender.api.recommending import Recommending
+from tunegraph.recommender.api.server import Server
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NEXT_STEPS = (
+    "recommend --like Radiohead --like bjork",
+    "similar Portishead",
+    "taxonomy 'trip hop'",
+    "browse",
+)
+
+
+class Demo(Data, Recommending, Server):
+    def demo(self) -> "pd.DataFrame":
+        """Load the sample, train, and return one made-up listener's recommendations.
+
+        Where this home holds other data or uses another server, the demo gets a home of its own.
+        """
+        marker = None if self.server else read_marker(self.database)
+        if not self.server and (marker is None or marker.is_sample):
+            return self._show_sample("", "`tunegraph load lastfm` brings real listeners.")
+        with Demo(self.home.path / "demo") as apart:
+            apart.server = None
+            note = "The demo has a home of its own, and your data is as it was."
+            if self.server:
+                note += " Unset NEO4J_URI to try these."
+            try:
+                return apart._show_sample(f" --home {shlex.quote(str(apart.home.path))}", note)
+            finally:
+                apart.stop_database()
+
+    def _show_sample(self, options: str, note: str) -> "pd.DataFrame":
+        from tunegraph.recommender.serving.models import Models
+
+        if read_marker(self.database) is None:
+            self.load("sample")
+        if Models(self.database, self.home).saved("blend", None) is None:
+            self.train()
+        user = min(self.database.read("serving/users")[0]["ids"])
+        recommendations = self.recommend(user)
+        steps = "".join(f"\n  tunegraph {step}{printable(options)}" for step in _NEXT_STEPS)
+        log.info("%s", f"To try next:{steps}\n{note}")
+        return recommendations

@@ -1,0 +1,55 @@
+"""The parts together: choosing candidates, and gathering what is known of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tunegraph.graph.arrays import Mask
+from tunegraph.graph.database import Reader
+from tunegraph.recommender.blend.listening import Popularity
+from tunegraph.recommender.blend.part import Features, Part
+from tunegraph.recommender.matrices.community import Community
+from tunegraph.recommender.matrices.histories import Histories
+from tunegraph.recommender.matrices.pairs import Pairs
+from tunegraph.recommender.saved import Saved
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence(Saved):
+    parts: list[Part]
+    popularity: Popularity
+    """It fills a list that the parts leave short, whether or not it is one of them."""
+
+    def fit(self, community: Community, kind: str) -> None:
+        for part in self._each_once:
+            part.fit(community, kind)
+
+    def forget(self, remaining: Community) -> None:
+        for part in self._each_once:
+            part.forget(remaining)
+
+    def candidates(self, users: Histories, width: int, allowed: Mask, graph: Reader) -> Pairs:
+        """At least `width` allowed and unknown items for each user, where there are so many."""
+        # Cypher comes last, so that a held-out transaction opens as late as it can.
+        parts = sorted(self.parts, key=lambda part: part.in_graph)
+        proposed = Pairs.union([part.propose(users, width, allowed, graph) for part in parts])
+        short = np.flatnonzero(np.diff(proposed.bounds(len(users))) < width)
+        if not len(short):
+            return proposed
+        popular = self.popularity.most_played(users[short], width, allowed)
+        return Pairs.union([proposed, Pairs(short[popular.rows], popular.items)])
+
+    def features(
+        self, users: Histories, pairs: Pairs, graph: Reader, *, in_graph: bool | None = None
+    ) -> Features:
+        """Every part's features, or only those of the parts in the graph or out of it."""
+        return {
+            f"{part.name}: {name}": values.astype(np.float32, copy=False)
+            for part in self.parts
+            if in_graph in (None, part.in_graph)
+            for name, values in part.features(users, pairs, graph).items()
+        }
+
+    @property
+    def _each_once(self) -> list[Part]:
+        return list(dict.fromkeys([*self.parts, self.popularity]))

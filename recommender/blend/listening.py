@@ -1,0 +1,189 @@
+"""The parts that learn from who listens to what."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from tunegraph.graph.arrays import Floats, Mask
+from tunegraph.graph.database import Reader
+from tunegraph.recommender.blend.part import Features, Part, Scores, ratio
+from tunegraph.recommender.kernels.exact import pair_products
+from tunegraph.recommender.matrices.community import Community
+from tunegraph.recommender.matrices.histories import Histories
+from tunegraph.recommender.matrices.pairs import Pairs
+from tunegraph.recommender.matrices.sparse import (
+    Matrix,
+    entry_rows,
+    row_sizes,
+    unit_rows,
+    where,
+    with_values,
+)
+from tunegraph.recommender.scorers.als import Als
+
+# Of a longer history, this many items are compared one by one with each candidate.
+_MOST_COMPARED = 300
+_NEIGHBOUR_DAMPING = 0.15
+_NEIGHBOUR_POWERS = {"wide": 1, "middle": 3, "narrow": 6}
+_BLOCK_CELLS = 500_000
+
+
+class Factors(Scores):
+    """ALS at two sizes, and how near a candidate lies to single items of the history."""
+
+    def __init__(self, fine: Als, coarse: Als, share: float) -> None:
+        super().__init__("als", share, fine=fine, coarse=coarse)
+        self.fine, self.coarse = fine, coarse
+
+    def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
+        local = Pairs(pairs.rows, pairs.items - self.span.start)
+        features: Features = {}
+        features["score"], features["cosine"] = agreement(self.fine, users, local)
+        features["coarse"], features["coarse cosine"] = agreement(self.coarse, users, local)
+        ratings = users.ratings[:, self.span]
+        is_liked = ratings.data >= self.community.lowest_like
+        features["nearest"], features["near"] = self._nearness(where(ratings, is_liked), local)
+        if self.community.lowest_like:
+            features["near disliked"] = self._nearness(where(ratings, ~is_liked), local)[1]
+        return features
+
+    def _nearness(self, history: Matrix, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Each candidate's greatest cosine with an item of the history, and a soft form of that."""
+        factors, norms = self.fine.item_factors, np.maximum(self.fine.item_norms, 1e-12)
+        nearest, near = np.zeros((2, len(pairs)), np.float32)
+        bounds = pairs.bounds(history.shape[0])
+        for row in np.flatnonzero((np.diff(bounds) > 0) & (row_sizes(history) > 0)):
+            # The catalogue's order is a hash, so its first items are a fair sample.
+            own = history.indices[history.indptr[row] : history.indptr[row + 1]][:_MOST_COMPARED]
+            place = slice(bounds[row], bounds[row + 1])
+            asked = pairs.items[place]
+            cosines = (factors[own] / norms[own, None]) @ factors[asked].T / norms[asked]
+            squares = np.square(np.maximum(cosines, 0))
+            nearest[place], near[place] = cosines.max(axis=0), np.square(squares).sum(axis=0)
+        return nearest, near**0.25
+
+
+def agreement(als: Als, users: Histories, local: Pairs) -> tuple[Floats, Floats]:
+    """The dot product and the cosine of each pair's factors. Items count from the kind's first."""
+    tastes = np.nan_to_num(als.fold_in(users))
+    products = pair_products(tastes, als.item_factors, local)
+    lengths = np.linalg.norm(tastes, axis=1)[local.rows] * als.item_norms[local.items]
+    return products, ratio(products, lengths)
+
+
+class Neighbours(Part):
+    """The share of similar members who like an item, in a wide, a middling and a narrow circle."""
+
+    holds_member_rows: ClassVar[bool] = True
+
+    def __init__(self) -> None:
+        super().__init__("neighbours")
+
+    def fit(self, community: Community, kind: str) -> None:
+        super().fit(community, kind)
+        self.fans = community.strengths(community.histories, kind).T.tocsr()
+        self.scales = np.maximum(row_sizes(self.fans), 1) ** np.float32(-_NEIGHBOUR_DAMPING)
+        self.directions = self._directions(community.histories).T.tocsr()
+
+    def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
+        items = pairs.items - self.span.start
+        shares = np.empty((len(_NEIGHBOUR_POWERS), len(pairs)), np.float32)
+        directions = self._directions(users)
+        size = max(1, _BLOCK_CELLS // len(self.community) // len(_NEIGHBOUR_POWERS))
+        for rows, place, block in pairs.in_blocks(len(users), size):
+            cosines = (directions[rows] @ self.directions).toarray()
+            members = users.members[rows]
+            cosines[members >= 0, members[members >= 0]] = 0
+            weights = np.concatenate([cosines**power for power in _NEIGHBOUR_POWERS.values()])
+            weights = ratio(weights, weights.sum(axis=1, keepdims=True))
+            asked, column = np.unique(items[place], return_inverse=True)
+            sums = (self.fans[asked] @ weights.T).reshape(len(asked), len(shares), len(cosines))
+            shares[:, place] = sums[column, :, block.rows].T
+        overall = row_sizes(self.fans)[items] / np.float32(len(self.community))
+        features = dict(zip(_NEIGHBOUR_POWERS, shares, strict=True))
+        return features | {f"{name} lift": ratio(each, overall) for name, each in features.items()}
+
+    def _directions(self, users: Histories) -> Matrix:
+        liked = self.community.strengths(users, self.kind)
+        return unit_rows(with_values(liked, liked.data * self.scales[liked.indices]))
+
+
+class Popularity(Part):
+    """How many listen to an item, how much they like it, and what sort of listeners they are."""
+
+    def __init__(self) -> None:
+        super().__init__("popularity")
+
+    def fit(self, community: Community, kind: str) -> None:
+        super().fit(community, kind)
+        ratings, listeners = community.histories.ratings[:, self.span], self._listeners
+        fans = with_values(ratings, 1).T
+        habits = _habits(community, community.histories, kind)
+        usual_rating = ratings.data.mean() if ratings.nnz else 0
+        self.columns: Features = {
+            "listeners": np.log(np.maximum(listeners, 1)),
+            "unheard": listeners == 0,
+            "rating": (ratings.sum(axis=0) + 2 * usual_rating) / (listeners + 2),
+        }
+        for habit in ("mainstream", "items"):
+            total, usual = fans @ habits[habit], habits[habit].mean()
+            self.columns[f"listeners' {habit}"] = (total + usual) / (listeners + 1)
+        if "tags" in community.has:
+            taggers = with_values(community.histories.tagged[:, self.span], 1)
+            self.columns["taggers"] = np.log1p(taggers.sum(axis=0))
+            self.columns["taggers a listener"] = (taggers.sum(axis=0) + 0.5) / (listeners + 2)
+        self.columns = {name: each.astype(np.float32) for name, each in self.columns.items()}
+        self.chart = np.argsort(-listeners, stable=True) + self.span.start
+
+    def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
+        items = pairs.items - self.span.start
+        return {name: column[items] for name, column in self.columns.items()}
+
+    def most_played(self, users: Histories, n: int, allowed: Mask) -> Pairs:
+        """For each user, the `n` most played of the allowed items that are new to the user."""
+        chart, known = self.chart[allowed[self.chart]], users.known(self.community.catalog)
+        depths = np.minimum(row_sizes(known).astype(np.int64) + n, len(chart))
+        rows = np.repeat(np.arange(len(users)), depths)
+        pairs = Pairs(rows, chart[np.arange(len(rows)) - np.searchsorted(rows, rows)])
+        pairs = pairs[~np.isin(pairs.keys, Pairs(entry_rows(known), known.indices).keys)]
+        return pairs[pairs.places() < n]
+
+    @property
+    def _listeners(self) -> Floats:
+        return self.community.listeners[self.span].astype(np.float32)
+
+
+class Habits(Part):
+    """What sort of listener the user is, which decides how far the other parts can be trusted."""
+
+    def __init__(self) -> None:
+        super().__init__("habits")
+
+    def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
+        habits = _habits(self.community, users, self.kind)
+        return {name: habit[pairs.rows] for name, habit in habits.items()}
+
+
+def _habits(community: Community, users: Histories, kind: str) -> Features:
+    heard = users.ratings[:, community.catalog.span(kind)]
+    rows, sizes = entry_rows(heard), row_sizes(heard).astype(np.float32)
+    listeners = community.listeners[community.catalog.span(kind)][heard.indices]
+    others = np.maximum(listeners - (users.members >= 0)[rows], 0)
+    fame = np.log1p(others)
+
+    def mean(values: Floats | Mask) -> Floats:
+        return ratio(np.bincount(rows, values, len(users)), sizes)
+
+    mainstream = mean(fame)
+    habits = {
+        "items": np.log1p(sizes),
+        "mainstream": mainstream,
+        "range": np.sqrt(np.maximum(mean(fame**2) - mainstream**2, 0)),
+        "finds": mean(others == 0),
+        "rarities": mean(others <= 3),
+    }
+    if "friendships" in community.has:
+        habits["friends"] = np.log1p(row_sizes(users.friends), dtype=np.float32)
+    if "tags" in community.has:
+        habits["tagged"] = np.log1p(row_sizes(users.tagged), dtype=np.float32)
+    return habits
