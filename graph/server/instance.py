@@ -43,8 +43,13 @@ class Instance:
         return [self.data / "databases" / name, self.data / "transactions" / name]
 
     def store_bytes(self) -> int:
-        store, _ = self.database_folders()
-        return sum(file.stat().st_size for file in files_in(store))
+        """Counts the logs too, since recent writes are on the disk only there."""
+        size = 0
+        for folder in self.database_folders():
+            for file in files_in(folder):
+                with suppress(FileNotFoundError):  # A running server prunes its logs.
+                    size += file.stat().st_size
+        return size
 
     def password(self) -> str:
         """Empty until the first launch."""
