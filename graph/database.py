@@ -1,6 +1,7 @@
 """The query runner: every Cypher file reaches Neo4j through here."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol, TypeVar
@@ -18,6 +19,9 @@ _MANAGED_CONNECT_SECONDS = 60.0  # It is known to be up, so silence only means a
 _ALL_ROWS = -1
 
 _T = TypeVar("_T")
+
+# With no handler at all, Python prints the driver's log of a failure beside our own message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Reader(Protocol):

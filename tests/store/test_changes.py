@@ -9,6 +9,7 @@ import pytest
 from support.graphs import by_ids, cypher, expected, load, random_dataset, snapshot
 from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.heldout import held_out
+from tunegraph.graph.marker import read_marker
 from tunegraph.graph.writes import transaction
 from tunegraph.recommender import Tunegraph, TunegraphError
 
@@ -30,7 +31,8 @@ def app(app):
 
 
 def edges(app, user, type_, value):
-    query = f"MATCH (:User {{id: $user}})-[e:{type_}]->(n) WHERE e.derived IS NULL RETURN n.id, e.{value}"
+    given = f"MATCH (:User {{id: $user}})-[edge:{type_}]->(item) WHERE edge.derived IS NULL"
+    query = f"{given} RETURN item.id, edge.{value}"
     return dict(cypher(app.database, query, user=user))
 
 
@@ -118,7 +120,9 @@ def test_a_removed_user_leaves_the_graph_of_a_data_set_without_them(app):
 
 def test_a_removed_history_leaves_no_node_and_no_file(app, tmp_path):
     before = snapshot(app.database)
-    (export := tmp_path / "me.csv").write_text("Slowdive,Souvlaki,Alison,\nWet Leg,,Ur Mum,\n")
+    (export := tmp_path / "me.csv").write_text(
+        "Slowdive,Souvlaki,Alison,05 Apr 2010 11:59\nWet Leg,,Ur Mum,05 Apr 2022 11:59\n"
+    )
     app.load(export, user="me")
     app.add_tag("me", "Wet Leg", "mine")
     with pytest.raises(TunegraphError, match="Only a personal history"):
@@ -137,6 +141,7 @@ def test_writers_from_several_homes_lose_no_write(app, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(listen, range(4)))
     assert edges(app, "new", "LISTENED", "plays") == {"2": 20}
+    assert read_marker(app.database).revision == 1 + 20
 
 
 def test_a_writer_waits_for_a_split_and_says_so(app, tmp_path, monkeypatch):

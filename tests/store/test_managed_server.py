@@ -1,4 +1,4 @@
-"""Faults and large loads on a home's own server. Starts are slow, so each test tells a long story."""
+"""Faults and large loads on a home's own server. Starts are slow, so each test does much."""
 
 import os
 import signal
@@ -69,7 +69,7 @@ def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatc
     assert marker.dataset != replaced.dataset
     assert ["tunegraph_unique_user"] in cypher(app.database, "SHOW CONSTRAINTS YIELD name")
 
-    (export := tmp_path / "me.csv").write_text("Wet Leg,,Ur Mum,\n")
+    (export := tmp_path / "me.csv").write_text("Wet Leg,,Ur Mum,05 Apr 2022 11:59\n")
     app.load(export, user="me")
     app.add_listen("me", "Ur Mum", plays=2)
     app.add_friendship("me", "u1")

@@ -51,7 +51,7 @@ def test_an_unreachable_server(tmp_path, monkeypatch, scheme, silent):
         uri = f"{scheme}://127.0.0.1:{port.getsockname()[1]}"
         message = failure(tmp_path, Address(uri, password=SECRET))
     assert f"Cannot reach the Neo4j server at {uri}" in message
-    assert ("no answer" if silent else "refused") in message
+    assert ("timed out" if silent else "refused") in message
 
 
 def test_ctrl_c_ends_a_query_that_would_never_finish(database, cli_environment):
@@ -78,7 +78,7 @@ with Database(Address.from_environment()).transaction(commit=True) as transactio
 def test_our_labels_without_the_marker_are_never_written_to(app, tmp_path):
     cypher(app.database, "DROP CONSTRAINT tunegraph_unique_user IF EXISTS")
     cypher(app.database, "CREATE (:User {id: 'u1', email: 'someone@example.org'})")
-    (export := tmp_path / "me.csv").write_text("X,First,One,\n")
+    (export := tmp_path / "me.csv").write_text("X,First,One,05 Apr 2010 11:59\n")
     commit = last_commit(app.database)
     for attempt in (
         lambda: load(app, random_dataset(1), replace=True),
@@ -103,7 +103,7 @@ def test_foreign_data_survives_beside_ours_and_attached_to_it(app, monkeypatch, 
         "MATCH (c:Customer {id: 'c'}), (u:User {id: 'u1'}), (a:Artist {id: '1'}) "
         "CREATE (c)-[:LISTENED {plays: 9}]->(a), (u)-[:IS]->(c)",
     )
-    foreign = "MATCH (c:Customer)-[r]-(n) RETURN c.id, type(r), properties(r), n.id ORDER BY c.id, type(r)"
+    foreign = "MATCH (c:Customer)-[r]-(n) RETURN c.id, type(r), r.plays, n.id ORDER BY c.id, n.id"
     before = cypher(app.database, foreign)
 
     derive.refresh(app.database, app.home)

@@ -40,7 +40,7 @@ def before_step(patch, chosen, fault):
 
 
 def start_load(app, dataset, *, die_at=None, large=False, together=None, **options):
-    """`die_at` is the number of a step, or words in its query, at which the process gets SIGKILL."""
+    """The process gets SIGKILL at `die_at`: the number of a step, or words in its query."""
     arguments = (app.database.address, app.home, dataset, die_at, large, together, options)
     process = _processes.Process(target=_load, args=arguments)
     process.start()
