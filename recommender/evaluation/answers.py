@@ -8,23 +8,30 @@ from tunegraph.recommender.evaluation.tasks import PICKS, values_at
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs
-from tunegraph.recommender.matrices.sparse import row_sizes
 from tunegraph.recommender.scorers.base import Scorer, Task
 from tunegraph.recommender.scorers.registry import find_method
 
 
 def answer(
-    task: Task, scorer: Scorer, threshold: float, users: Histories, pairs: Pairs, graph: Reader
+    task: Task,
+    scorer: Scorer,
+    threshold: float,
+    users: Histories,
+    pairs: Pairs,
+    graph: Reader,
+    *,
+    unheard_is_no: bool = False,
 ) -> tuple[Floats, Mask]:
     """The score and the answer for each pair of `pick-three` or `will-listen`.
 
     An item may lie past the end of the catalogue, which stands for one that the data lacks.
+    `unheard_is_no` overrules a scorer that would judge items with no listeners.
     """
     community = scorer.community
     scores = np.full(len(pairs), np.nan, np.float32)
     thresholds = np.full(len(pairs), threshold)
     listed = pairs.items < len(community.catalog)
-    unseen = unseen_users(users)[pairs.rows]
+    unseen = users.blank[pairs.rows]
     if (asked := listed & ~unseen).any():
         scores[asked] = scorer.score_for(task, users, pairs[asked], graph)
     if (asked := listed & unseen).any():
@@ -36,14 +43,10 @@ def answer(
         return scores, best_three(pairs, scores)
     answers = np.zeros(len(pairs), dtype=bool)
     heard, open_to_doubt = settled(community, users, pairs[listed])
+    if scorer.judges_unheard and not unheard_is_no:
+        open_to_doubt |= ~unseen[listed]
     answers[listed] = heard | (open_to_doubt & (scores > thresholds)[listed])
     return scores, answers
-
-
-def unseen_users(users: Histories) -> Mask:
-    """Those of whom nothing is known: no item, no tag and no friend."""
-    edges = row_sizes(users.ratings) + row_sizes(users.tagged) + row_sizes(users.friends)
-    return np.equal(edges, 0)
 
 
 def settled(community: Community, users: Histories, pairs: Pairs) -> tuple[Mask, Mask]:

@@ -86,7 +86,15 @@ def _outcome(trial: Trial, entrant: Entrant, graph: Reader) -> Outcome:
     scorer = entrant.scorer
     if trial.task == "top-n":
         return Lists(trial, scorer.top(trial.users, trial.k, trial.candidates, graph))
-    _, answers = answer(trial.task, scorer, entrant.threshold, trial.users, trial.pairs, graph)
+    _, answers = answer(
+        trial.task,
+        scorer,
+        entrant.threshold,
+        trial.users,
+        trial.pairs,
+        graph,
+        unheard_is_no=trial.unheard_gives_away,
+    )
     return Answers(trial, answers)
 
 

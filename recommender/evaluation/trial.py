@@ -15,6 +15,7 @@ from tunegraph.recommender.matrices.sparse import row_sizes
 from tunegraph.recommender.scorers.base import Task
 from tunegraph.recommender.split import Split
 
+_NEARLY_ALL = 0.9
 _VALIDATION_USERS = 1_000
 # A stream of its own, so that validation does not repeat the draws that made the test.
 _VALIDATION_STREAM = 1
@@ -74,6 +75,16 @@ class Trial:
         if self.new_items is not None:
             return self.new_items
         return listable(self.training.community, self.kind)
+
+    @property
+    def unheard_gives_away(self) -> bool:
+        """Whether an item without listeners is sure to be a positive, or nearly.
+
+        When everybody holds out, negatives lose their last listener about as often as positives.
+        When a sample does, hardly any negative does.
+        """
+        active = np.count_nonzero(row_sizes(self.whole.community.histories.ratings))
+        return len(self.members) < _NEARLY_ALL * int(active)
 
     @cached_property
     def history_lengths(self) -> Ints:

@@ -6,6 +6,7 @@ import pytest
 
 from support.evaluation import artist_listeners, in_memory
 from support.shared_graph import loaded
+from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.marker import read_marker
 from tunegraph.recommender import Tunegraph, TunegraphError
 from tunegraph.recommender.evaluation.judging import judge, train
@@ -43,6 +44,26 @@ def test_a_scorer_from_outside_is_judged_with_a_threshold_from_validation_rows()
     says_yes = entrant.scorer.score(trial.users, trial.pairs, None) == 70
     (row,) = judge(trial, {"tastes": KnowsTheTastes()}).to_dict("records")
     assert row["accuracy"] == pytest.approx((says_yes == trial.labels).mean())
+
+
+class TrustsTheUnheard(KnowsTheTastes):
+    judges_unheard = True
+    yes_above = 0.0
+
+    def score_all(self, users):
+        return np.tile(self.community.listeners == 0, (len(users), 1)).astype(float)
+
+
+def test_items_that_only_a_sample_leaves_unheard_give_nothing_away():
+    rows = [(f"u{user}", f"a{user}-{n}") for user in range(50) for n in range(5)]
+    listens = pd.DataFrame(rows, columns=["user", "item"]).assign(kind="artist", plays=1)
+    whole = in_memory(Dataset.from_ids(listens=listens))
+
+    def recall(users):
+        trial = Splitter(whole, "will-listen", "artist", users=users).at_random()
+        return judge(trial, {"trusting": TrustsTheUnheard()})["recall"].item()
+
+    assert (recall(users=50), recall(users=10)) == (1, 0)
 
 
 @pytest.mark.parametrize("task", TASKS)
