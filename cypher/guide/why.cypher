@@ -41,8 +41,8 @@ CALL (listener, kind, items, score) {
   UNWIND range(0, size(items) - 1) AS place
   MATCH (item:Track|Album|Artist {id: items[place]})
   WHERE kind IN labels(item) AND NOT EXISTS { (listener)-[:RATED]->(item) }
-  WITH item, score[place] AS value
-  ORDER BY value DESC, COUNT { (item)<-[:RATED]-() } DESC, item.id LIMIT $picks
+  WITH item, score[place] AS value WHERE value IS NULL OR NOT isNaN(value)
+  WITH item, value ORDER BY value DESC, COUNT { (item)<-[:RATED]-() } DESC, item.id LIMIT $picks
   OPTIONAL CALL (listener, item) {
     MATCH path = (listener)-[:RECOMMENDED]->(item) WHERE $written
     RETURN path

@@ -36,16 +36,17 @@ def classpath(server_folder: Path, browser_jar: Path) -> list[Path]:
     return [copy]
 
 
-def commands_at_login(folder_url: str) -> str:
-    """Load the style and open the guide. Pictures then hold only the edges that were asked for."""
-    return (
-        f"config autoComplete: false; style {folder_url}/{guide.STYLE}; "
-        f"guide {folder_url}/{guide.GUIDE}"
-    )
+def settings(ports: Ports, guide_server: str = "") -> dict[str, str]:
+    """Our guide and style at login, and a policy that lets Browser reach nothing else.
 
-
-def settings(ports: Ports) -> dict[str, str]:
-    """Our guide and style, and a policy that lets Browser reach this server and nothing else."""
+    `guide_server` has the two files, where the server's own copy of Browser does not.
+    """
+    folder = guide_server or url(ports) + _FOLDER
+    at_login = [
+        "config autoComplete: false",  # Otherwise a picture gains every edge among its nodes.
+        f"style {folder}/{guide.STYLE}",
+        f"guide {folder}/{guide.GUIDE}",
+    ]
     bolt = f"ws://localhost:{ports.bolt} ws://127.0.0.1:{ports.bolt}"
     policy = [
         "default-src 'self'",
@@ -54,10 +55,10 @@ def settings(ports: Ports) -> dict[str, str]:
         "img-src 'self' data:",
         "font-src 'self' data:",
         "worker-src 'self' blob:",
-        f"connect-src 'self' {bolt}",
+        f"connect-src 'self' {bolt} {guide_server}".rstrip(),
         "frame-ancestors 'none'",
     ]
     return {
-        "browser.post_connect_cmd": commands_at_login(url(ports) + _FOLDER),
+        "browser.post_connect_cmd": "; ".join(at_login),
         "dbms.security.http_static_content_security_policy_header": "; ".join(policy),
     }

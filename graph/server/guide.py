@@ -70,6 +70,8 @@ def _rule_in_frame(name: str, label: str) -> str:
     example = cypher.example_parameters(name)
     example = re.sub(r"\buser: '[^']*'", "user: exampleUser", example)
     example = re.sub(r"\bitems: \[[^]]*\]", "items: exampleItems", example)
+    # Neo4j 5.26 fails to plan some subqueries that hold a literal `WHERE false`.
+    example = re.sub(r"(?<=: )(true|false)\b", r"toBoolean('\1')", example)
     rule = _filled(name, _entries(example) | {"label": repr(label)})
     routes = next(routes for sign, routes in _ROUTES.items() if sign in rule)
     frame = _filled(_FRAME, {"written": "false", "label": repr(label), "routes": repr(routes)})

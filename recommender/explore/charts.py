@@ -12,7 +12,7 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, NullLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullLocator, PercentFormatter
 
 from tunegraph.graph.arrays import Ints
 from tunegraph.graph.text import printable
@@ -20,8 +20,10 @@ from tunegraph.graph.text import printable
 _P = ParamSpec("_P")
 
 _MAIN, _PALE, _ACCENT, _INK, _RULE = "#0b6e75", "#8fc1c4", "#d9622b", "#4b5563", "#e3e6ea"
-_WIDTH, _HEIGHT, _ROW_HEIGHT = 5.2, 2.7, 0.26  # Inches.
+_WIDTH, _HEIGHT, _ROW_HEIGHT = 5.2, 2.8, 0.22  # Inches.
 _BINS = 28
+_WIDEST_LINEAR = 100
+_TALLEST_LINEAR = 500
 _CURVE_POINTS = 300
 _LABEL_CHARACTERS = 36
 _STYLE: dict[Any, Any] = {
@@ -62,29 +64,32 @@ def _chart(draw: Callable[Concatenate[Axes, _P], None]) -> Callable[_P, Markup]:
 
 @_chart
 def histogram(axes: Axes, counts: Ints, counted: str, among: str) -> None:
-    """How positive counts are spread, in bins that widen, with a line at the mean."""
-    edges = np.unique(np.geomspace(counts.min(), counts.max() + 1, _BINS).round())
+    """How positive counts are spread, with a line at the mean. A wide range gets a log scale."""
+    least, most = int(counts.min()), int(counts.max())
+    if most - least <= _WIDEST_LINEAR:
+        width = 1 + (most - least) // _BINS
+        edges = np.arange(least, most + width + 1, width) - 0.5
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        axes.set(xlabel=counted)
+    else:
+        edges = np.unique(np.geomspace(least, most + 1, _BINS).round())
+        axes.set(xscale="log", xlabel=f"{counted} (log scale)")
+        axes.xaxis.set_major_locator(LogLocator(subs=[1] if most > 1000 * least else [1, 2, 5]))
+        axes.xaxis.set_minor_locator(NullLocator())
     heights, _ = np.histogram(counts, edges)
     axes.bar(edges[:-1], heights, np.diff(edges), align="edge", color=_MAIN, edgecolor="white")
     axes.axvline(counts.mean(), color=_ACCENT, linewidth=1.2, label=f"mean {counts.mean():,.1f}")
-    axes.set(xscale="log", xlabel=f"{counted} (log scale)", ylabel=among)
-    low, high = edges[0], edges[-1]
-    steps = [1] if high / low > 1000 else [1, 2, 5]
-    ticks = np.outer(10.0 ** np.arange(19), steps).ravel()
-    ticks = ticks[(ticks >= low) & (ticks <= high)]
-    axes.set_xticks(ticks if len(ticks) > 1 else [low, high])
-    axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    _count_upwards(axes)
-    axes.legend(frameon=False)
+    _count_upwards(axes, heights, among)
+    axes.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.97))
 
 
 @_chart
 def rating_histogram(axes: Axes, ratings: "pd.Series[float]") -> None:
     heights, _ = np.histogram(ratings, bins=11, range=(-5, 105))
     axes.bar(np.arange(0, 101, 10), heights, 9, color=_MAIN)
-    axes.set(xlabel="rating, to the nearest 10", ylabel="ratings")
-    _count_upwards(axes)
+    axes.set(xlabel="rating, to the nearest 10")
+    _count_upwards(axes, heights, "ratings")
 
 
 @_chart
@@ -110,9 +115,9 @@ def bars(
     unit: str,
     *,
     style: str = "{:,.0f}",
-    margins: Sequence[float] | None = None,
+    margins: Sequence[Sequence[float]] | None = None,
 ) -> None:
-    """A bar for each label, from the top down, with its value and any error bar."""
+    """A bar for each label, from the top down, with its value and any margins below and above."""
     figure = axes.get_figure(root=True)
     assert figure is not None
     figure.set_figheight(0.6 + _ROW_HEIGHT * len(labels))
@@ -126,8 +131,14 @@ def bars(
     axes.spines["bottom"].set_visible(False)
 
 
-def _count_upwards(axes: Axes) -> None:
-    axes.locator_params(axis="y", integer=True, nbins=5)
+def _count_upwards(axes: Axes, heights: Ints, among: str) -> None:
+    """Label the vertical axis, which gets a log scale where short bars would not be seen."""
+    if heights.max() > _TALLEST_LINEAR * heights[heights > 0].min():
+        axes.set(yscale="log", ylim=(0.6, None), ylabel=f"{among} (log scale)")
+        axes.yaxis.set_minor_locator(NullLocator())
+    else:
+        axes.set(ylabel=among)
+        axes.locator_params(axis="y", integer=True, nbins=5)
     axes.yaxis.set_major_formatter(EngFormatter(sep=""))
     axes.grid(axis="y")
 

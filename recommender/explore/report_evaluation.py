@@ -32,11 +32,11 @@ def evaluation_charts(evaluation: Evaluation) -> dict[str, Markup]:
                 rows[column].tolist(),
                 "less is better" if less_is_better else "more is better",
                 style="{:,.2f}" if less_is_better else "{:.3f}",
-                margins=_margins(rows) if column == evaluation.measure else None,
+                margins=_margins(rows, column) if column == evaluation.measure else None,
             )
     return drawn
 
 
-def _margins(rows: pd.DataFrame) -> list[float]:
-    ends = rows[["ci_low", "ci_high"]].astype(float)
-    return ((ends["ci_high"] - ends["ci_low"]) / 2).fillna(0).tolist()
+def _margins(rows: pd.DataFrame, column: str) -> list[list[float]]:
+    ends = (rows["ci_low"].astype(float), rows["ci_high"].astype(float))
+    return [(end - rows[column]).abs().fillna(0).tolist() for end in ends]
