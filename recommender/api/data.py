@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 __all__ = ["Data", "HomeHasData"]
 
 MAX_PLAYS = 10**9
-_TRAINING = "a training run"
 
 
 class Data(Connected):
@@ -167,9 +166,9 @@ class Data(Connected):
         from tunegraph.graph.lookup import find_user
         from tunegraph.graph.writes.changes import remove_user
         from tunegraph.graph.writes.transaction import writing
-        from tunegraph.recommender.serving.store import ModelStore
+        from tunegraph.recommender.serving.store import TRAINING, ModelStore
 
-        with self.home.lock("models", _TRAINING), writing(self.database, self.home) as writer:
+        with self.home.lock("models", TRAINING), writing(self.database, self.home) as writer:
             user = _text(user)
             if saved_plays(self.home, user).empty:
                 user = find_user(writer, user)
@@ -210,12 +209,10 @@ class Data(Connected):
         )
 
     def _forget_old_data_set(self) -> None:
-        with self.home.lock("models", _TRAINING):
-            if self.home.models.exists():
-                from tunegraph.recommender.serving.store import ModelStore
+        from tunegraph.recommender.serving.store import ModelStore
 
-                ModelStore(self.home).clear()
-            self.home.evaluation.unlink(missing_ok=True)
+        ModelStore(self.home).clear()
+        self.home.evaluation.unlink(missing_ok=True)
 
     def _tell_source(self) -> None:
         marker = require_data(self.database)
