@@ -21,7 +21,7 @@ CALL (request, circle, friendCount) {
        CASE WHEN place < friendCount THEN 1.0 ELSE $distant_weight END AS weight
   MATCH (person)-[:RATED]->(item)
   WITH item, sum(weight) AS listeners
-  WHERE item:$($label) AND (request.items IS NULL OR item.id IN request.items)
+  MATCH (item:$($label)) WHERE request.items IS NULL OR item.id IN request.items
   WITH item, listeners ORDER BY listeners DESC LIMIT $limit
   RETURN collect(item.id) AS items, collect(listeners) AS score
 }

@@ -6,7 +6,7 @@ MATCH (me:User {id: request.user})
 CALL (me, request) {
   MATCH (me)-[:FRIEND]-(:User)-[:RATED]->(item)
   WITH item, count(*) AS friends
-  WHERE item:$($label) AND (request.items IS NULL OR item.id IN request.items)
+  MATCH (item:$($label)) WHERE request.items IS NULL OR item.id IN request.items
   WITH item, friends ORDER BY friends DESC LIMIT $limit
   RETURN collect(item.id) AS items, collect(friends) AS score
 }

@@ -24,11 +24,11 @@ CALL (me, request) {
   MATCH (:Tag {id: tagId})<-[:HAS_TAG]-(item)
   WITH item, sum(people) AS matches
   UNWIND [item] + CASE
-    WHEN item:$($label) THEN []
+    WHEN $label IN labels(item) THEN []
     ELSE [(item)<-[:BY|ON_ALBUM]-(below) | below]
   END AS candidate
   WITH candidate, sum(matches) AS matches
-  WHERE candidate:$($label) AND (request.items IS NULL OR candidate.id IN request.items)
+  MATCH (candidate:$($label)) WHERE request.items IS NULL OR candidate.id IN request.items
   WITH candidate, matches ORDER BY matches DESC LIMIT $limit
   RETURN collect(candidate.id) AS items, collect(matches) AS score
 }

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from support import oracles
-from support.scoring import datasets, every_pair, fitted, loaded
+from support.scoring import datasets, every_pair, fitted, replace_graph
 from tunegraph.graph.home import Home
 from tunegraph.graph.kinds import ITEM_KINDS
 from tunegraph.recommender.matrices.community import Community
@@ -100,7 +100,10 @@ def check_parts(scorer, oracle, music, community, kind, graph):
 @given(data=st.data())
 def test_cypher_rules_equal_their_oracles(database, tmp_path, shape, data):
     dataset = data.draw(SHAPES[shape])
-    music, community = oracles.Music(dataset), loaded(database, Home.locate(tmp_path), dataset)
+    music, community = (
+        oracles.Music(dataset),
+        replace_graph(database, Home.locate(tmp_path), dataset),
+    )
     for kind in ITEM_KINDS:
         case = (music, community, kind, database)
         check_scores(CYPHER_RULES, *case)

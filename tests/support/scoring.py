@@ -3,34 +3,17 @@
 from itertools import combinations, product
 
 import numpy as np
-import pandas as pd
 from hypothesis import strategies as st
 
-from tunegraph.graph.dataset import Dataset
+from support.shared_graph import dataset_of
 from tunegraph.graph.readers.reading import Reading
 from tunegraph.graph.writes.load import load_dataset
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.scorers.registry import find_method
 
-_COLUMNS = {
-    "users": ["id", "name"],
-    "items": ["kind", "id", "name"],
-    "links": ["kind", "item", "parent_kind", "parent"],
-    "listens": ["user", "kind", "item", "plays"],
-    "ratings": ["user", "kind", "item", "rating"],
-    "friendships": ["user", "friend"],
-    "taggings": ["user", "kind", "item", "tag"],
-}
 
-
-def dataset_of(**rows):
-    """A data set from lists of tuples."""
-    tables = {name: pd.DataFrame(table, columns=_COLUMNS[name]) for name, table in rows.items()}
-    return Dataset.from_ids(**tables)
-
-
-def loaded(database, home, dataset):
+def replace_graph(database, home, dataset):
     """Put the data set in the graph, in place of any other, and return its community."""
     load_dataset(database, home, Reading(dataset, "a test"), replace=True)
     return Community.of(dataset)
@@ -101,7 +84,7 @@ def datasets(draw, *, rates=("track", "album", "artist", "genre"), plays=(), gen
         items=[(kind, item, item) for kind in items for item in items[kind]],
         links=links,
         ratings=interactions(rates, [0, 30, 50, 90, 100]),
-        listens=interactions(plays, [1, 2, 7]),
+        listens=[(*listen, np.nan) for listen in interactions(plays, [1, 2, 7])],
         friendships=some(combinations(users, 2)),
         taggings=draw(st.lists(taggings, min_size=10, max_size=30)),
     )
