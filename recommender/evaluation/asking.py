@@ -41,7 +41,7 @@ class Asking:
         """Scores and answers for every row. Each scorer comes with its threshold and its rows."""
         scores = np.full(len(self.sheet.table), np.nan, np.float32)
         answers = np.zeros(len(scores), dtype=bool)
-        strangers = 0
+        strangers, loaded = 0, np.zeros(len(scores), dtype=bool)
         with step("Answering", len(scores)) as advance:
             for scorer, threshold, rows in scorers:
                 for places, users, pairs in self.blocks(rows):
@@ -49,7 +49,10 @@ class Asking:
                         self.sheet.task, scorer, threshold, users, pairs, self.graph
                     )
                     strangers += int(pd.isna(users.ids).sum())
+                    loaded[places] = self._is_loaded(users, pairs)
                     advance(len(places))
+        if seen := int((loaded & self.sheet.labelled).sum()):
+            log.warning("Labelled pairs that are in the loaded data, and so no test: %d.", seen)
         if strangers:
             log.warning("Unknown users, who get the answers of popular: %d.", strangers)
         if lacking := int((self.items >= len(self.community.catalog)).sum()):
@@ -71,9 +74,9 @@ class Asking:
     def blocks(self, rows: Mask) -> Iterator[tuple[Ints, Histories, Pairs]]:
         """Places in the sheet, with their users and pairs. Unknown users come as guests."""
         places = np.flatnonzero(rows)
-        numbers, ids = self.sheet.table["user"].iloc[places].factorize()
+        numbers, ids = pd.Index(self.sheet.table["user"].iloc[places]).factorize()
         for start in range(0, len(ids), _USERS_A_BLOCK):
-            block = ids[start : start + _USERS_A_BLOCK]
+            block = pd.Index(ids[start : start + _USERS_A_BLOCK])
             known = self.histories_of(block.tolist())
             unknown = block.difference(pd.Index(known.ids, dtype="str"))
             nothing = from_entries([], [], 1, (len(unknown), len(self.community.catalog)))
@@ -83,6 +86,11 @@ class Asking:
                 order = np.argsort(row_of, kind="stable")[(row_of < 0).sum() :]
                 if len(theirs := places[inside][order]):
                     yield theirs, users, Pairs(row_of[order], self.items[theirs])
+
+    def _is_loaded(self, users: Histories, pairs: Pairs) -> Mask:
+        loaded: Mask = pairs.items < len(self.community.catalog)
+        loaded[loaded] = settled(self.community, users, pairs[loaded])[0]
+        return loaded
 
 
 def answer_all(asking: Asking, scorer: Scorer, threshold: float) -> tuple[Floats, Mask]:

@@ -100,6 +100,8 @@ class Splitter:
         """Hold out the `user` and `item` ids of a table. With a `label`, it is asked as it is."""
         rng, community = np.random.default_rng(self.seed), self.whole.community
         table = table.drop_duplicates(["user", "item"])
+        # Users who were left out of the data as outliers are not asked either.
+        table = table[~np.isin(community.members.of(table["user"]), self.whole.hidden.rows)]
         rows = community.members.of(table["user"])
         items = positions_of(table["item"], self.whole.catalog, self.kind)
         order = np.lexsort((items, rows))[(rows < 0).sum() :]

@@ -86,20 +86,21 @@ def own_pairs(community: Community, kind: str, users: Ints | None = None) -> Pai
 
 def fifth_of_each(pairs: Pairs, order: Floats) -> Mask:
     """The fifth of each row's pairs, to the nearest whole number, that is lowest in `order`."""
-    return places_by(pairs, order) < np.rint(HELD_OUT_SHARE * row_totals(pairs))
+    fifth: Mask = places_by(pairs, order) < np.rint(HELD_OUT_SHARE * row_totals(pairs))
+    return fifth
 
 
 def askable(task: Task, community: Community, kind: str, pairs: Pairs) -> Mask:
     """Which of the members' own pairs may be positives of the task."""
     span, histories = community.catalog.span(kind), community.histories
     ratings = values_at(histories.ratings, pairs)
-    own = (pairs.items >= span.start) & (pairs.items < span.stop) & ~np.isnan(ratings)
+    own: Mask = (pairs.items >= span.start) & (pairs.items < span.stop) & ~np.isnan(ratings)
     if task == "will-listen":
         return own
     if task == "top-n":
         return own & (ratings >= community.lowest_like)
     played = ~np.isnan(values_at(histories.plays, pairs))
-    listened_to = community.listeners[pairs.items] >= FEWEST_LISTENERS
+    listened_to: Mask = community.listeners[pairs.items] >= FEWEST_LISTENERS
     return own & listened_to & _is_high(ratings, played, community)
 
 

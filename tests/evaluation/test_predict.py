@@ -76,7 +76,7 @@ def test_unknown_ids_still_get_three_picks_and_are_counted(app, folder, tmp_path
 
 
 @pytest.mark.parametrize("method", ["popular", "als"])
-def test_pairs_get_yes_or_no_by_the_shared_rules(app, dataset, method, tmp_path):
+def test_pairs_get_yes_or_no_by_the_shared_rules(app, dataset, method, tmp_path, caplog):
     ratings = dataset.with_ids("ratings").query("kind == 'artist'")
     chart = ratings["item"].value_counts().index
     fan = ratings.loc[ratings["item"] == chart[-1], "user"].iloc[0]
@@ -87,8 +87,11 @@ def test_pairs_get_yes_or_no_by_the_shared_rules(app, dataset, method, tmp_path)
         (fan, chart[-1], True),
     ]
     asked = pd.DataFrame(cases, columns=["user", "artist", "expected"])
-    answers = app.predict(asked[["user", "artist"]], method=method, output=tmp_path / "out.csv")
+    labelled = asked[["user", "artist"]].assign(label=1)
+    answers = app.predict(labelled, method=method, output=tmp_path / "out.csv")
     assert answers["answer"].tolist() == asked["expected"].tolist()
+    assert answers.attrs["measures"]["accuracy"] == 3 / 4
+    assert "in the loaded data, and so no test: 2" in caplog.text
     assert pd.read_csv(tmp_path / "out.csv")["answer"].tolist() == asked["expected"].tolist()
 
 

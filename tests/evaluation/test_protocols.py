@@ -167,6 +167,8 @@ def test_an_outlying_user_is_neither_learned_from_nor_asked():
     whole = outliers.without_outliers(plays(rows + [("robot", f"x{n}", 1) for n in range(90)]))
     assert len(whole.dataset.listens) == len(rows)
     assert "robot" not in Splitter(whole, "top-n", "artist").at_random().users.ids
+    table = pd.DataFrame({"user": ["robot", "u0"], "item": "x0"})
+    assert Splitter(whole, "top-n", "artist").from_table(table).users.ids.tolist() == ["u0"]
 
 
 def test_the_outliers_of_hetrec(real_data):
