@@ -32,6 +32,7 @@ _STRANGERS = 2
 """Random items for each user, so that the ranker has seen what no part would propose."""
 _MOST_ASKED = 10
 _NEGATIVES_A_POSITIVE = 2
+_NEARLY_ALL = 0.9
 
 _NEWCOMER_SHARE = 0.06
 _NEWCOMER_LENGTHS = (0, 1, 1, 2, 3, 5, 10)
@@ -104,7 +105,11 @@ class Folds:
         community, members = fold.community, np.unique(hidden.rows)
         users, allowed = community.histories[members], listable(community, self.kind)
         liked = hidden[protocol.askable("top-n", self._community, self.kind, hidden)]
-        asked = {task: self._questions(task, hidden) for task in self.tasks if task != "top-n"}
+        asked = {
+            task: self._without_give_aways(self._questions(task, hidden), community, len(members))
+            for task in self.tasks
+            if task != "top-n"
+        }
         batches = []
         with fold.graph() as graph:
             if "top-n" in self.tasks:
@@ -152,9 +157,21 @@ class Folds:
         positives = positives[protocol.places_by(positives, order) < _MOST_ASKED]
         rows = np.repeat(positives.rows, _NEGATIVES_A_POSITIVE)
         items = protocol.draw_negatives(task, community, self.kind, rows, self.rng)
-        # An item that had no listener before this fold could never have been a positive.
-        negatives = Pairs(rows, items)[(items >= 0) & (community.listeners[items] > 0)]
-        return Pairs.union([positives, negatives])
+        return Pairs.union([positives, Pairs(rows, items)[items >= 0]])
+
+    def _without_give_aways(self, asked: Pairs, fold: Community, users: int) -> Pairs:
+        """Drop the pairs whose label follows from how the item came to have no listeners."""
+        span = fold.catalog.span(self.kind)
+        never_heard = self._community.listeners == 0
+        orphaned = (fold.listeners == 0) & ~never_heard
+        # An outer split orphans about as many items as a fold does, and those can only be
+        # negatives here. Any more than that really have gone unplayed.
+        from_a_split = orphaned[span].sum() / max(1, never_heard[span].sum())
+        dropped = never_heard[asked.items] & (self.rng.random(len(asked)) < from_a_split)
+        if users < _NEARLY_ALL * len(fold):
+            # With only some users held out, an orphan is almost surely the asked user's own.
+            dropped |= orphaned[asked.items]
+        return asked[~dropped]
 
 
 def _among(pairs: Pairs, members: Ints) -> Pairs:

@@ -20,6 +20,7 @@ from tunegraph.recommender.matrices.sparse import (
     with_values,
 )
 from tunegraph.recommender.scorers.als import Als
+from tunegraph.recommender.scorers.popular import down_the_chart
 
 # Of a longer history, this many items are compared one by one with each candidate.
 _MOST_COMPARED = 300
@@ -119,15 +120,17 @@ class Popularity(Part):
         ratings, listeners = community.histories.ratings[:, self.span], self._listeners
         fans = with_values(ratings, 1).T
         habits = _habits(community, community.histories, kind)
+        # The histories of a model from Spark are a sample, with fewer fans than there are listeners.
+        counts, active = row_sizes(fans.tocsr()), row_sizes(ratings) > 0
         usual_rating = ratings.data.mean() if ratings.nnz else 0
         self.columns: Features = {
             "listeners": np.log(np.maximum(listeners, 1)),
             "unheard": listeners == 0,
-            "rating": (ratings.sum(axis=0) + 2 * usual_rating) / (listeners + 2),
+            "rating": (ratings.sum(axis=0) + 2 * usual_rating) / (counts + 2),
         }
         for habit in ("mainstream", "items"):
-            total, usual = fans @ habits[habit], habits[habit].mean()
-            self.columns[f"listeners' {habit}"] = (total + usual) / (listeners + 1)
+            total, usual = fans @ habits[habit], habits[habit].sum() / max(1, active.sum())
+            self.columns[f"listeners' {habit}"] = (total + usual) / (counts + 1)
         if "tags" in community.has:
             taggers = with_values(community.histories.tagged[:, self.span], 1)
             self.columns["taggers"] = np.log1p(taggers.sum(axis=0))
@@ -141,12 +144,7 @@ class Popularity(Part):
 
     def most_played(self, users: Histories, n: int, allowed: Mask) -> Pairs:
         """For each user, the `n` most played of the allowed items that are new to the user."""
-        chart, known = self.chart[allowed[self.chart]], users.known(self.community.catalog)
-        depths = np.minimum(row_sizes(known).astype(np.int64) + n, len(chart))
-        rows = np.repeat(np.arange(len(users)), depths)
-        pairs = Pairs(rows, chart[np.arange(len(rows)) - np.searchsorted(rows, rows)])
-        pairs = pairs[~np.isin(pairs.keys, Pairs(entry_rows(known), known.indices).keys)]
-        return pairs[pairs.places() < n]
+        return down_the_chart(self.chart, users, n, allowed, self.community.catalog)
 
     @property
     def _listeners(self) -> Floats:

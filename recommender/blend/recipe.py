@@ -58,6 +58,11 @@ class Recipe:
         ease = Ease(self.ease_regularisation, self.ease_damping, self.ease_context)
         interactions = int(community.listeners[community.catalog.span(kind)].sum())
         coarse = Als(factors=16, regularisation=min(15, interactions**0.25))
+        if community.fitters:
+            log.warning(
+                "The blend leaves out ease and neighbours, which need the whole matrix in one place."
+            )
+            return [Factors(fine, coarse, share=1)]
         if len(community) > _MOST_MEMBERS or interactions > _MOST_INTERACTIONS:
             log.info("The community is large, so item-knn stands in for the blend's neighbours.")
             return [

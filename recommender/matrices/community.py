@@ -1,5 +1,6 @@
 """A whole data set as matrices: what the Python methods are fitted on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -84,6 +85,14 @@ class Community(Saved):
     def members(self) -> Positions:
         return Positions(self.histories.ids)
 
+    @cached_property
+    def fitters(self) -> dict[type, Callable[..., None]]:
+        """Where `histories` is filled for only a sample: what fits a class of scorer on everybody.
+
+        An engine sets them for the time of training. They are not saved.
+        """
+        return {}
+
     def choose_kind(self, kind: str | None) -> str:
         """The kind asked for, if anyone listens to it, or else the usual one."""
         kind = kind or self.usual_kind
@@ -111,7 +120,8 @@ class Community(Saved):
         others = np.delete(np.arange(len(self)), row)
         kept = self.histories[others]
         kept = replace(kept, members=np.arange(len(others)), friends=kept.friends[:, others])
-        return replace(self, histories=kept, listeners=column_sizes(kept.ratings))
+        listeners = self.listeners - column_sizes(self.histories.ratings[[row]])
+        return replace(self, histories=kept, listeners=listeners)
 
 
 def _usual_kind(interactions: Ints, catalog: Catalog) -> str:

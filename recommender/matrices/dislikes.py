@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from tunegraph.graph.arrays import Floats, Ints, Mask
 from tunegraph.recommender.matrices.sparse import (
     Matrix,
     column_sizes,
     entry_rows,
+    look_up,
     row_sizes,
     unit_rows,
     where,
@@ -14,42 +16,48 @@ from tunegraph.recommender.matrices.sparse import (
 
 _MIDDLE = 50.0
 _MOST_RATERS = 2_000
-_MOST_PROBES = 300
-_FEWEST_TO_JUDGE = 200
+_MOST_ENTRIES = 500_000
+_MOST_PROBES = 3_000
+_FEWEST_PROBES = 100
+_LEAST_GAIN = 0.02
+_BLOCK = 500
 
 
 def lowest_like(ratings: Matrix) -> float:
     """The middle of the scale if low ratings are dislikes, else 0.
 
-    Where ratings come from play counts, an item rated low is still to the user's taste: people who
-    love what the user loves also love it, far more than other people do. A real dislike shows less
-    than half the lift that a loved item shows. With too few low ratings to tell, they are taken at
-    their word.
+    Where ratings come from play counts, an item rated low is still to the user's taste. So some
+    high ratings are set aside, and told from equally popular items by the user's neighbours: once
+    with the low ratings as likes, and once without them. Unless they clearly help, or with too few
+    ratings to tell, they are taken at their word.
     """
-    if not (ratings.data < _MIDDLE).any():
-        return _MIDDLE if ratings.nnz else 0.0
+    if not ratings.nnz:
+        return 0.0
     raters = ratings[np.flatnonzero(row_sizes(ratings))[:_MOST_RATERS]]
-    loved = with_values(where(raters, raters.data > _MIDDLE), 1)
-    probes = raters[:_MOST_PROBES]
-    # Every other loved item describes a user's taste, and the rest are judged.
-    describes = (probes.data > _MIDDLE) & (np.arange(probes.nnz) % 2 == 0)
-    taste = unit_rows(with_values(where(probes, describes), 1))
-    closeness = (taste @ unit_rows(loved).T).toarray()
-    np.fill_diagonal(closeness, 0)
-    closeness /= np.maximum(closeness.mean(axis=1, keepdims=True), 1e-12)
-
-    rows, is_loved = entry_rows(probes), probes.data > _MIDDLE
-    other_fans = column_sizes(loved)[probes.indices] - is_loved
-    fans_of = loved.T.tocsr()
-    nearness = np.concatenate(
-        [
-            fans_of[probes.indices[start:stop]] @ closeness[row]
-            for row, (start, stop) in enumerate(zip(probes.indptr, probes.indptr[1:], strict=False))
-        ]
-    )
-    judged = (other_fans > 0) & ~describes & (row_sizes(taste)[rows] > 0)
-    lift = nearness / np.maximum(other_fans, 1) - 1
-    low, high = lift[judged & (probes.data < _MIDDLE)], lift[judged & is_loved]
-    if min(len(low), len(high)) < _FEWEST_TO_JUDGE:
+    raters = raters[: max(1, int(np.searchsorted(raters.indptr, _MOST_ENTRIES)))]
+    rng, is_high = np.random.default_rng(0), raters.data >= _MIDDLE
+    shared = np.flatnonzero(is_high & (column_sizes(raters)[raters.indices] > 1))
+    probes = rng.permutation(shared)[: min(_MOST_PROBES, len(shared) // 5)]
+    rows, loved = entry_rows(raters)[probes], raters.indices[probes]
+    decoys = rng.permutation(loved)
+    fair = np.isnan(look_up(raters, rows, decoys))
+    if fair.sum() < _FEWEST_PROBES or is_high.all():
         return _MIDDLE
-    return _MIDDLE if low.mean() < high.mean() / 2 else 0.0
+    visible = np.ones(raters.nnz, dtype=bool)
+    visible[probes] = False
+
+    def accuracy(counted: Mask) -> float:
+        likes = with_values(where(raters, visible & counted), 1)
+        margins = _preferences(likes, rows[fair], loved[fair], decoys[fair])
+        return float(np.sign(margins).mean() + 1) / 2
+
+    return 0.0 if accuracy(visible) > accuracy(is_high) + _LEAST_GAIN else _MIDDLE
+
+
+def _preferences(likes: Matrix, rows: Ints, items: Ints, rivals: Ints) -> Floats:
+    """How much closer each user is to the fans of an item than to those of its rival."""
+    tastes, fans = unit_rows(likes), unit_rows(likes.T.tocsr())
+    closeness = np.square((tastes @ tastes.T).toarray())
+    leanings = fans[items] - fans[rivals]
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(rows), _BLOCK))
+    return np.concatenate([leanings[b].multiply(closeness[rows[b]]).sum(axis=1) for b in blocks])

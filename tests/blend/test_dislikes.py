@@ -1,0 +1,40 @@
+"""What a low rating means is learned from the data."""
+
+import numpy as np
+import pytest
+
+from tunegraph.graph.generators.yahoo import write_yahoo
+from tunegraph.graph.readers.source import read_source
+from tunegraph.recommender.matrices.community import Community
+
+
+@pytest.fixture
+def yahoo(tmp_path):
+    write_yahoo(tmp_path / "yahoo", users=250, seed=3)
+    return tmp_path / "yahoo"
+
+
+def test_in_ambar_a_low_rating_is_still_a_like(real_data):
+    reading = read_source(real_data / "ambar/ratings.csv", catalog=real_data / "ambar/tracks.csv")
+    assert Community.of(reading.dataset).lowest_like == 0
+
+
+def test_in_generated_yahoo_data_a_disliked_artist_does_not_attract_its_tracks(app, yahoo):
+    assert Community.of(read_source(yahoo).dataset).lowest_like == 50
+    app.load(yahoo)
+    app.train(settings={"folds": 2})
+    artists = app.query(
+        "MATCH (artist:Artist)<-[:BY]-(track:Track) WITH artist, collect(track.id) AS tracks "
+        "WHERE size(tracks) >= 8 RETURN artist.id AS id, tracks ORDER BY id LIMIT 5"
+    )
+    listed = {0: [], 100: []}
+    for artist in artists.itertuples():
+        for rating, counts in listed.items():
+            user = f"{artist.id} at {rating}"
+            app.add_rating(user, f"artist:{artist.id}", rating)
+            for track in artist.tracks[:3]:
+                app.add_rating(user, f"track:{track}", rating)
+            counts.append(app.recommend(user, n=10)["id"].isin(artist.tracks).sum())
+    assert len(artists) == 5
+    assert np.mean(listed[100]) >= 3
+    assert np.mean(listed[0]) <= 0.5
