@@ -12,10 +12,15 @@ CALL (me, request) {
       MATCH (person)-[uses:USES_TAG]->(tag) WHERE NOT $by_plays
       RETURN tag.id AS tagId, uses.times AS amount
       UNION ALL
-      MATCH (person)-[tagged:TAGGED]->(item), (person)-[rated:RATED]->(item) WHERE $by_plays
-      OPTIONAL MATCH (person)-[listened:LISTENED]->(item)
-      UNWIND tagged.tags AS tagId
-      RETURN tagId, coalesce(listened.plays, rated.rating) AS amount
+      WITH person WHERE $by_plays AND EXISTS { (person)-[:TAGGED]->() }
+      MATCH (person)-[edge:TAGGED|LISTENED|RATED]->(item)
+      WITH item, collect(edge) AS edges WHERE size(edges) > 1
+      WITH [edge IN edges WHERE edge:TAGGED | edge.tags][0] AS tagIds, edges WHERE tagIds IS NOT NULL
+      // Where there are no plays, the rating stands in.
+      WITH tagIds, coalesce([edge IN edges WHERE edge:LISTENED | edge.plays][0],
+                            [edge IN edges WHERE edge:RATED | edge.rating][0]) AS amount
+      UNWIND tagIds AS tagId
+      RETURN tagId, amount
     }
     WITH tagId, sum(amount) AS amount
     RETURN tagId ORDER BY amount DESC, $tag_order[tagId], tagId LIMIT $tags
@@ -23,13 +28,13 @@ CALL (me, request) {
   WITH tagId, count(*) AS people
   MATCH (:Tag {id: tagId})<-[:HAS_TAG]-(item)
   WITH item, sum(people) AS matches
-  UNWIND [item] + CASE
-    WHEN $label IN labels(item) THEN []
+  UNWIND CASE
+    WHEN $label IN labels(item) THEN [item]
     ELSE [(item)<-[:BY|ON_ALBUM]-(below) | below]
   END AS candidate
-  WITH candidate, sum(matches) AS matches
   MATCH (candidate:$($label)) WHERE request.items IS NULL OR candidate.id IN request.items
-  WITH candidate, matches ORDER BY matches DESC LIMIT $limit
+  WITH candidate, sum(matches) AS matches
+  ORDER BY matches DESC LIMIT $limit
   RETURN collect(candidate.id) AS items, collect(matches) AS score
 }
 RETURN me.id AS user, items, score

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,17 +14,21 @@ from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs, Ranking
 from tunegraph.recommender.matrices.sparse import look_up, row_sizes
-from tunegraph.recommender.scorers.base import Scorer
 from tunegraph.recommender.scorers.checks import require_at_least
 from tunegraph.recommender.scorers.method import Method
+from tunegraph.recommender.scorers.tunable import Tunable
 
 # The chart is from training, so a list also considers the items that may have climbed since.
 _CLIMBERS = 50
 
 
 @dataclass(eq=False)
-class Popular(Scorer):
+class Popular(Tunable):
     """Counts an item's listeners in the graph. It is the same for every user, guests included."""
+
+    choices: ClassVar[dict[str, tuple[float, ...]]] = {
+        "top_items": (10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000)
+    }
 
     top_items: int = 50
     """How many places of the chart get a yes. Items tied for the last place all get one."""

@@ -1,6 +1,7 @@
 """Rules over the listeners whose sets of items or tags overlap with the user's (Jaccard)."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -12,11 +13,18 @@ from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.sparse import Matrix, row_sizes, with_values
 from tunegraph.recommender.scorers.method import Method
 from tunegraph.recommender.scorers.neighbours import NeighbourScorer, largest
+from tunegraph.recommender.scorers.tunable import Tunable
 
 
 @dataclass(eq=False)
-class Similar(NeighbourScorer):
+class Similar(NeighbourScorer, Tunable):
     """Scores an item by the summed similarity of those of its listeners who pass the threshold."""
+
+    choices: ClassVar[dict[str, tuple[float, ...]]] = {
+        "threshold": (0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.12, 0.2),
+        "top_items": (10, 20, 40, 80),
+        "top_tags": (5, 10, 20, 40),
+    }
 
     threshold: float
     top_items: int = 0

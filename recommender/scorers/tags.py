@@ -1,7 +1,7 @@
 """Rules over the tags that a user uses most."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -9,10 +9,13 @@ from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.scorers.checks import require_at_least
 from tunegraph.recommender.scorers.method import Method
 from tunegraph.recommender.scorers.rule import WalkingRule
+from tunegraph.recommender.scorers.tunable import Tunable
 
 
 @dataclass(eq=False)
-class TopTags(WalkingRule):
+class TopTags(WalkingRule, Tunable):
+    choices: ClassVar[dict[str, tuple[float, ...]]] = {"tags": (2, 4, 8, 16, 32)}
+
     _query: str = "rules/top-tags"
     _by_plays: bool = False
     _with_friends: bool = False

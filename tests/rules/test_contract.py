@@ -157,3 +157,14 @@ def test_a_saved_model_gives_the_same_answers(scorer, split, fans, tracks, tmp_p
     (scores, best), (saved_scores, saved_best) = answers
     np.testing.assert_array_equal(saved_scores, scores)
     np.testing.assert_array_equal(saved_best.pairs.keys, best.pairs.keys)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "poor_value"),
+    [("similar-listeners", "threshold", 0.9), ("top-tags", "tags", 1)],
+)
+def test_tuning_replaces_a_poor_setting(split, name, setting, poor_value):
+    scorer = all_methods()[name].build({setting: poor_value, "tune": True})
+    scorer.train(split, "track", ["will-listen"], seed=0)
+    assert getattr(scorer, setting) in set(scorer.choices[setting]) - {poor_value}
+    assert scorer.community is split.community
