@@ -97,7 +97,7 @@ def report(work: str, theirs: float, ours: float, check: str) -> None:
 
 def compare_fit(likes, settings: Als, seed: int) -> AlternatingLeastSquares:
     confidences = sparse.csr_matrix(likes * settings.alpha)
-    factors, regularisation = settings.sized_for(likes)
+    factors, regularisation = settings.sized_for(likes.shape, likes.nnz)
 
     def theirs() -> AlternatingLeastSquares:
         model = AlternatingLeastSquares(

@@ -23,6 +23,9 @@ class Fitted:
     complete: bool
 
 
+Engine = Callable[["Training"], Fitted]
+
+
 @dataclass(frozen=True)
 class Training:
     database: Database
@@ -34,9 +37,7 @@ class Training:
     tuning_seconds: float = 0
     drop_outliers: bool = False
 
-    def run(
-        self, *, variant: str = "", engine: Callable[["Training"], Fitted] | None = None
-    ) -> Model:
+    def run(self, *, variant: str = "", engine: Engine | None = None) -> Model:
         """Train and save. Until the new model is whole, the earlier one goes on serving."""
         store = ModelStore(self.home)
         with self.home.lock("models", TRAINING), step(f"Training {self.method}"):

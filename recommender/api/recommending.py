@@ -1,8 +1,10 @@
 """Training and recommending."""
 
 import json
+import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tunegraph.graph.errors import TunegraphError
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
     from tunegraph.recommender.serving.models import Models
     from tunegraph.recommender.serving.service import Service
+    from tunegraph.recommender.training import Engine
 
 Settings = Mapping[str, object] | None
 
@@ -42,14 +45,15 @@ class Recommending(Connected):
         `tune` first spends `budget` seconds searching for the settings that are not given.
         `drop_outliers` leaves out users who are more than 3 standard deviations from the mean.
         `write_neighbours` writes each item's ten nearest into the graph, as `SIMILAR_TO`.
+        With the `engine` "spark", the work runs in the active Spark session, or else in a new
+        one on `master`, by default `local[*]`.
         """
         import pandas as pd
 
         from tunegraph.recommender.serving import written
         from tunegraph.recommender.training import Training
 
-        if engine != "local" or master is not None:
-            raise TunegraphError("The engine must be local.")
+        fit = _engine(engine, master)
         if tune and not budget > 0:
             raise TunegraphError("The budget must be a number of seconds above 0.")
         check_kind(kind)
@@ -65,7 +69,7 @@ class Recommending(Connected):
             tuning_seconds=budget if tune else 0,
             drop_outliers=drop_outliers,
         )
-        model = training.run()
+        model = training.run(engine=fit)
         if write_neighbours:
             written.write_neighbours(self.database, self.home, model.scorer)
         scorer = model.scorer
@@ -149,6 +153,30 @@ class Recommending(Connected):
 
         return pd.concat(self.stream_recommendations(**options), ignore_index=True)
 
+    def recommend_on_spark(
+        self,
+        output: str | os.PathLike[str],
+        *,
+        master: str | None = None,
+        n: int = 10,
+        method: str = "blend",
+        kind: str | None = None,
+    ) -> "pd.DataFrame":
+        """Write the rows of `recommend_all` as Parquet, into a new folder or a URL of Spark's.
+
+        The work runs in the active Spark session, or else in a new one on `master`, by default
+        `local[*]`. One row says what was written.
+        """
+        import pandas as pd
+
+        from tunegraph.recommender.serving.options import ListOptions
+        from tunegraph.recommender.spark.scoring import write_lists
+
+        options, output, kind = ListOptions(n), os.fspath(output), check_kind(kind)
+        users = write_lists(self._models(), method, kind, options, output, master)
+        log.info("Wrote the lists of %s users to %s.", f"{users:,}", printable(output))
+        return pd.DataFrame([{"method": method, "users": users, "output": output}])
+
     def explain(self, user: str, item: str, *, kind: str | None = None) -> "pd.DataFrame":
         """Why the blend scores an item as it does for a user: one row, and one for each `part`.
 
@@ -195,6 +223,18 @@ class Recommending(Connected):
 
         check_kind(kind)
         return Service(models, models.ready(method, kind, settings))
+
+
+def _engine(name: str, master: str | None) -> "Engine | None":
+    if name == "spark":
+        from tunegraph.recommender.spark.training import fit_on_spark
+
+        return partial(fit_on_spark, master=master)
+    if name != "local":
+        raise TunegraphError(f"The engine must be local or spark, not {name!r}.")
+    if master is not None:
+        raise TunegraphError("A master needs the engine spark.")
+    return None
 
 
 def _several(names: Sequence[str] | str) -> list[str]:

@@ -120,7 +120,7 @@ class Popularity(Part):
         ratings, listeners = community.histories.ratings[:, self.span], self._listeners
         fans = with_values(ratings, 1).T
         habits = _habits(community, community.histories, kind)
-        # The histories of a model from Spark are a sample, with fewer fans than there are listeners.
+        # On Spark the histories are a sample, with fewer fans than there are listeners.
         counts, active = row_sizes(fans.tocsr()), row_sizes(ratings) > 0
         usual_rating = ratings.data.mean() if ratings.nnz else 0
         self.columns: Features = {

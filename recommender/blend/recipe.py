@@ -59,9 +59,7 @@ class Recipe:
         interactions = int(community.listeners[community.catalog.span(kind)].sum())
         coarse = Als(factors=16, regularisation=min(15, interactions**0.25))
         if community.fitters:
-            log.warning(
-                "The blend leaves out ease and neighbours, which need the whole matrix in one place."
-            )
+            log.warning("Ease and neighbours need the whole matrix in one place, so are left out.")
             return [Factors(fine, coarse, share=1)]
         if len(community) > _MOST_MEMBERS or interactions > _MOST_INTERACTIONS:
             log.info("The community is large, so item-knn stands in for the blend's neighbours.")

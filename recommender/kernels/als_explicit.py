@@ -15,7 +15,7 @@ from tunegraph.recommender.matrices.sparse import Matrix, entry_rows, where, wit
 
 _STEPS = 3
 _START_SIZE = 0.1
-_LEAST_REGULARISATION = 1e-3
+LEAST_REGULARISATION = 1e-3
 
 _LADDER = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0)
 _FIRST_RUNG = 3
@@ -81,7 +81,7 @@ class _Fitter:
 
     def fit(self, regularisation: float) -> tuple[RatingModel, Floats]:
         """The model, and the users' factors."""
-        regularisation = max(regularisation, _LEAST_REGULARISATION)
+        regularisation = max(regularisation, LEAST_REGULARISATION)
         users, items = (aligned_zeros(size, self.rank + 1) for size in self.by_user.shape)
         noise = np.random.default_rng(self.seed).standard_normal((len(items), self.rank))
         items[:, : self.rank] = _START_SIZE * noise

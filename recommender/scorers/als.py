@@ -15,7 +15,7 @@ from tunegraph.recommender.kernels.exact import pair_products, ridge_rows, white
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs, Ranking
-from tunegraph.recommender.matrices.sparse import Matrix, with_values
+from tunegraph.recommender.matrices.sparse import with_values
 from tunegraph.recommender.scorers.base import MatrixScorer
 from tunegraph.recommender.scorers.method import Method
 
@@ -65,10 +65,13 @@ class Als(MatrixScorer):
             raise _refusal("alpha", f"above 1 and at most {_MOST_ALPHA:,}", self.alpha)
 
     def fit(self, community: Community, kind: str) -> None:
+        community.fitters.get(Als, Als._fit_here)(self, community, kind)
+
+    def _fit_here(self, community: Community, kind: str) -> None:
         from tunegraph.recommender.kernels.als import fit_implicit
 
         likes = community.likes(community.histories, kind)
-        factors, regularisation = self.sized_for(likes)
+        factors, regularisation = self.sized_for(likes.shape, likes.nnz)
         _, item_factors = fit_implicit(
             with_values(likes, self.alpha),
             factors=factors,
@@ -78,11 +81,11 @@ class Als(MatrixScorer):
         )
         self.adopt(community, kind, item_factors, regularisation)
 
-    def sized_for(self, likes: Matrix) -> tuple[int, float]:
+    def sized_for(self, shape: tuple[int, int], likes: int) -> tuple[int, float]:
         """The factors and regularisation that are set, or else those that suit this matrix."""
         # Both rules follow the best settings on validation rows, from 500 to 100,000 likes.
-        factors = next((size for size in (128, 64, 32) if 8 * size <= min(likes.shape)), 16)
-        regularisation = self.alpha * min(5.0, 0.3 * likes.nnz**0.25)
+        factors = next((size for size in (128, 64, 32) if 8 * size <= min(shape)), 16)
+        regularisation = self.alpha * min(5.0, 0.3 * likes**0.25)
         return (
             factors if self.factors is None else int(self.factors),
             regularisation if self.regularisation is None else self.regularisation,

@@ -36,17 +36,24 @@ class AlsExplicit(MatrixScorer):
         check_factorisation(self.factors, self.regularisation, self.iterations)
 
     def fit(self, community: Community, kind: str) -> None:
+        community.fitters.get(AlsExplicit, AlsExplicit._fit_here)(self, community, kind)
+
+    def _fit_here(self, community: Community, kind: str) -> None:
         from tunegraph.recommender.kernels.als_explicit import fit_explicit
 
-        super().fit(community, kind)
-        self.model: RatingModel = fit_explicit(
+        model = fit_explicit(
             community.histories.ratings,
             factors=self.factors,
             regularisation=self.regularisation,
             iterations=self.iterations,
             seed=self.seed,
         )
-        self.unrated = community.listeners == 0
+        self.adopt(community, kind, model)
+
+    def adopt(self, community: Community, kind: str, model: RatingModel) -> None:
+        """Serve from a model of the whole catalogue, wherever it was fitted."""
+        super().fit(community, kind)
+        self.model, self.unrated = model, community.listeners == 0
 
     def fold_in(self, users: Histories) -> Floats:
         """The exact factors of each user, or NaN for one who has rated nothing."""

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from tunegraph.graph.database import Database
 from tunegraph.graph.home import Home
@@ -14,6 +15,9 @@ from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.live import read_histories
 from tunegraph.recommender.scorers.registry import find_method
 from tunegraph.recommender.serving.store import TRAINING, Model, ModelStore
+
+if TYPE_CHECKING:
+    from tunegraph.recommender.training import Engine
 
 # Retraining is due once the interactions have grown or shrunk by this share.
 _DRIFT = 0.1
@@ -39,7 +43,11 @@ class Models:
         return None
 
     def ready(
-        self, method: str, kind: str | None, settings: Mapping[str, object] | None = None
+        self,
+        method: str,
+        kind: str | None,
+        settings: Mapping[str, object] | None = None,
+        engine: "Engine | None" = None,
     ) -> Model:
         """The saved model, or else one that is trained now. Other settings get their own."""
         chosen = find_method(method).chosen(settings)
@@ -61,7 +69,8 @@ class Models:
             if model := look():
                 return model
             log.warning("There is no trained %s model yet, so one is trained now.", method)
-            return Training(self.database, self.home, method, kind, chosen).run(variant=variant)
+            training = Training(self.database, self.home, method, kind, chosen)
+            return training.run(variant=variant, engine=engine)
 
     def histories(self, model: Model, ids: Sequence[str]) -> Histories:
         """Many users' histories: from the model if nothing has changed since, else the graph's."""

@@ -19,7 +19,7 @@ from tunegraph.recommender.serving.reasons import Reasoner
 from tunegraph.recommender.serving.store import Model
 from tunegraph.recommender.serving.written import write_lists
 
-_USERS_A_BLOCK = 1_000
+USERS_A_BLOCK = 1_000
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Service:
         ids = sorted(self.models.database.read("serving/users")[0]["ids"])
         lister = self._lister(options, reasons)
         with step("Recommending", len(ids)) as advance:
-            for start in range(0, len(ids), _USERS_A_BLOCK):
-                block = ids[start : start + _USERS_A_BLOCK]
+            for start in range(0, len(ids), USERS_A_BLOCK):
+                block = ids[start : start + USERS_A_BLOCK]
                 yield self._listed(lister, self.models.histories(self.model, block), write)
                 advance(len(block))
 
