@@ -152,7 +152,7 @@ def recommend(
     master: o.Master = None,
     format: o.Format = "table",
     output: Annotated[
-        Path | None,
+        str | None,  # A Path would drop a slash from a URL such as s3a://lists.
         option(
             "A .csv, .json or .parquet file; for Spark, a folder.", "--output", "-o", value="PATH"
         ),
@@ -170,7 +170,8 @@ def recommend(
         "reasons": not everyone if reasons is None else reasons,
         "write": write,
     }
-    read.require(everyone != bool(user is not None or like), "Give a USER or --like, or --all.")
+    audiences = [user is not None, bool(like), everyone]
+    read.require(sum(audiences) == 1, "Give one of USER, --like and --all.")
     if engine == "spark":
         read.require(everyone, "--engine spark works with --all only.")
         read.refuse("with --engine spark", **controls)
@@ -178,12 +179,12 @@ def recommend(
         tunegraph.recommend_on_spark(folder, master=master, **lists)
         return
     read.refuse("without --engine spark", master=master)
-    output = o.results_file(output)
+    file = o.results_file(None if output is None else Path(output))
     if everyone:
-        show_lists(tunegraph.stream_recommendations(**lists, **controls), format, output)
+        show_lists(tunegraph.stream_recommendations(**lists, **controls), format, file)
     else:
         one_list = tunegraph.recommend(user, like=like or (), **lists, **controls)
-        show(one_list, format, output, RANKED)
+        show(one_list, format, file, RANKED)
 
 
 @root.command("explain 2 Portishead")
@@ -213,7 +214,7 @@ def similar(
 
 
 @root.command(
-    "query \"RETURN '2' AS user, 'Portishead' AS artist\" -o pairs.csv",
+    "query \"RETURN '2' AS user, 'portishead' AS artist\" -o pairs.csv",
     "predict pairs.csv --method friends",
 )
 def predict(

@@ -74,7 +74,7 @@ def require(condition: bool, message: str) -> None:
         raise TunegraphError(message)
 
 
-def required(path: Path | None, message: str) -> Path:
+def required(path: str | None, message: str) -> str:
     if path is None:
         raise TunegraphError(message)
     return path

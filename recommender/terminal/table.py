@@ -4,6 +4,7 @@ Long text wraps and a wide table is cut into blocks of columns, so that nothing 
 """
 
 import math
+import statistics
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -60,9 +61,9 @@ def table_lines(rows: "pd.DataFrame", layout: Layout, width: int | None) -> Iter
     if layout.upright:
         yield from _upright_lines(rows)
         return
-    agreed = [name for name in layout.caption if name in rows and rows[name].nunique() == 1]
-    if agreed:
-        yield printable(", ".join(f"{name}: {rows[name].iloc[0]}" for name in agreed))
+    agreed = [n for n in layout.caption if n in rows and rows[n].nunique(dropna=False) == 1]
+    if facts := [f"{n}: {value}" for n in agreed if (value := values_of(rows[n])[0]) is not None]:
+        yield printable(", ".join(facts))
     beneath = [name for name in layout.beneath if name in rows]
     notes = [values_of(rows[name]) for name in beneath]
     columns = [
@@ -106,9 +107,9 @@ def _column(name: str, values: list[Any]) -> _Column:
 
 
 def _decimals(figures: list[float]) -> int:
-    """As few decimal places as show the figures exactly, up to four significant digits."""
-    largest = max(map(abs, figures), default=0.0)
-    most = max(_FIGURES_SHOWN - len(str(int(largest)).lstrip("0")), 2)
+    """As few decimal places as show the figures exactly, up to four digits of a typical one."""
+    typical = statistics.median_high(map(abs, figures or [0.0]))
+    most = max(_FIGURES_SHOWN - len(str(int(typical)).lstrip("0")), 2)
     return next((n for n in range(most) if all(round(f, n) == f for f in figures)), most)
 
 

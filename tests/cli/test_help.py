@@ -76,8 +76,9 @@ def test_home_goes_before_or_after_the_command(tmp_path, order):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("recommend", "Give a USER"),
-        ("recommend 2 --all", "Give a USER"),
+        ("recommend", "Give one of"),
+        ("recommend 2 --all", "Give one of"),
+        ("recommend 2 --like Air", "Give one of"),
         ("recommend 2 --engine spark", "--all only"),
         ("recommend --all --engine spark", "--output DIR"),
         ("recommend --all --engine spark -o x --genre pop", "--genre cannot be used"),

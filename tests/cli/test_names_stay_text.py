@@ -24,6 +24,7 @@ def app(neo4j, tmp_path_factory):
     dataset = dataset_of(
         links=[("artist", name, "genre", "odd") for name in SHOWN],
         listens=[("1", "artist", name, 1, None) for name in SHOWN],
+        friendships=[("1", "2")],
     )
     with loaded(neo4j, tmp_path_factory.mktemp("home"), dataset) as app:
         yield app
@@ -33,7 +34,9 @@ def is_harmless(output):
     return output.replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize("command", [("query", NAMES), ("taxonomy", "odd")])
+@pytest.mark.parametrize(
+    "command", [("query", NAMES), ("taxonomy", "odd"), ("recommend", "2", "--method", "popular")]
+)
 def test_a_terminal_shows_names_as_written(app, command):
     output = invoke(app, *command).stdout
     assert is_harmless(output)
