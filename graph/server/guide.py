@@ -75,7 +75,7 @@ def _rule_in_frame(name: str, label: str) -> str:
     rule = _filled(name, _entries(example) | {"label": repr(label)})
     routes = next(routes for sign, routes in _ROUTES.items() if sign in rule)
     frame = _filled(_FRAME, {"written": "false", "label": repr(label), "routes": repr(routes)})
-    return _SCORES.sub(lambda _: textwrap.indent(rule, "  "), frame)
+    return f"// {name}\n" + _SCORES.sub(lambda _: textwrap.indent(rule, "  "), frame)
 
 
 def _filled(name: str, overrides: Mapping[str, str] | None = None) -> str:

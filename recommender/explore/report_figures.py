@@ -22,7 +22,7 @@ class Outliers:
     mean: float
     deviation: float
     found: pd.DataFrame
-    """The `name` and the `count` of each, highest first."""
+    """The `name` and the `count` of each, farthest from the mean first."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ def outliers(dataset: Dataset) -> list[Outliers]:
     results = []
     for noun, measure, nodes, counts in subjects:
         if len(active := counts[counts > 0]) > 1:
-            found = nodes.assign(count=counts)[outlying(counts)]
-            found = found.sort_values(["count", "name"], ascending=[False, True])
+            found = nodes.assign(count=counts, distance=abs(counts - active.mean()))
+            found = found[outlying(counts)].sort_values(["distance", "id"], ascending=[False, True])
             results.append(
                 Outliers(noun, measure, len(active), active.mean(), active.std(ddof=1), found)
             )
