@@ -176,7 +176,7 @@ def recommend(
         read.require(everyone, "--engine spark works with --all only.")
         read.refuse("with --engine spark", **controls)
         folder = read.required(output, "--engine spark needs --output DIR.")
-        tunegraph.recommend_on_spark(folder, master=master, **lists)
+        show(tunegraph.recommend_on_spark(folder, master=master, **lists), format)
         return
     read.refuse("without --engine spark", master=master)
     file = o.results_file(None if output is None else Path(output))
