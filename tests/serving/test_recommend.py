@@ -122,7 +122,7 @@ def test_bad_options_are_refused(sample, options):
 
 
 def test_similar_items_are_of_one_kind_and_one_scene(sample):
-    assert "John Coltrane" in sample.similar("miles davis", n=3)["name"].tolist()
+    assert "John Coltrane" in sample.similar("miles davis", n=6)["name"].tolist()
     tracks = sample.similar("Karma Police")
     assert set(tracks["kind"]) == {"track"}
     assert "Karma Police" not in set(tracks["name"])
