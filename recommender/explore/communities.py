@@ -79,5 +79,5 @@ class _Tastes:
 def _typical(inside: "pd.Series[float]", overall: "pd.Series[float]") -> list[str]:
     """What is both common here and commoner than elsewhere: the largest terms of KL divergence."""
     here, everywhere = inside[inside > 1] / inside.sum(), overall / overall.sum()
-    terms = here * np.log(here / everywhere[here.index])
+    terms: pd.Series[float] = here * np.log(here / everywhere[here.index])
     return list(terms[terms >= 0].sort_index().nlargest(_FAVOURITES).index)

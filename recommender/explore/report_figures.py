@@ -37,7 +37,7 @@ class Tail:
 
 def read_audiences(reader: Reader) -> dict[str, pd.DataFrame]:
     """For each kind that is heard, coarsest first: `name` and `listeners` by id, most first."""
-    audiences = {}
+    audiences: dict[str, pd.DataFrame] = {}
     for kind in reversed(ITEM_KINDS):
         (found,) = reader.read("report/audiences", label=LABELS[kind])
         if any(found["listeners"]):
