@@ -3,22 +3,16 @@
 // :param {requests: [{user: '2', items: null}], label: 'Artist', limit: 20, distant_weight: 0.1, max_distant: 2000}
 UNWIND $requests AS request
 MATCH (me:User {id: request.user})
-CALL (me) {
+CALL (me, request) {
   MATCH (me)-[hops:FRIEND*1..2]-(person)
   WHERE person <> me
-  WITH person, min(size(hops)) = 1 AS isFriend, count(*) AS paths
-  ORDER BY paths DESC
-  RETURN collect(CASE WHEN isFriend THEN person END) AS friends,
-         collect(CASE WHEN NOT isFriend THEN {person: person, mutual: paths} END) AS distant
-}
-// In too wide a circle, the first person past the limit is left out with all who are no closer.
-WITH me, request, friends, distant, coalesce(distant[$max_distant].mutual, 0) AS tooFew
-WITH me, request, size(friends) AS friendCount,
-     friends + [other IN distant WHERE other.mutual > tooFew | other.person] AS circle
-CALL (request, circle, friendCount) {
-  UNWIND range(0, size(circle) - 1) AS place
-  WITH circle[place] AS person,
-       CASE WHEN place < friendCount THEN 1.0 ELSE $distant_weight END AS weight
+  WITH person, min(size(hops)) = 1 AS isFriend, count(*) AS mutual
+  ORDER BY mutual DESC
+  WITH collect({person: person, isFriend: isFriend, mutual: mutual}) AS circle
+  // In too wide a circle, the first person past the limit is left out with all who are no closer.
+  WITH circle, [member IN circle WHERE NOT member.isFriend | member.mutual][$max_distant] AS tooFew
+  UNWIND [member IN circle WHERE member.isFriend OR member.mutual > coalesce(tooFew, 0)] AS member
+  WITH member.person AS person, CASE WHEN member.isFriend THEN 1.0 ELSE $distant_weight END AS weight
   MATCH (person)-[:RATED]->(item)
   WITH item, sum(weight) AS listeners
   MATCH (item:$($label)) WHERE request.items IS NULL OR item.id IN request.items

@@ -55,7 +55,8 @@ class HierarchyAls(Shortlisting):
         gaps = Pairs(pairs.rows[places], parents[levels, places])
         ratings[levels, places] = self.predicted.score(users, gaps, graph)
         scores: Floats = np.nan_to_num(ratings).mean(axis=0)
-        scores[np.equal(users.ids, None)[pairs.rows]] = np.nan
+        is_guest = np.array([user is None for user in users.ids], dtype=bool)
+        scores[is_guest[pairs.rows]] = np.nan
         return scores
 
     def nearness(self, users: Histories) -> Floats:

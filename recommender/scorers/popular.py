@@ -64,7 +64,7 @@ class Popular(Tunable):
         """The items that had listeners at training, most first."""
         listeners = self.community.listeners[self.span]
         order = np.argsort(-listeners, kind="stable")[: np.count_nonzero(listeners)]
-        return order + self.span.start
+        return order + int(self.span.start)
 
 
 def down_the_chart(chart: Ints, users: Histories, n: int, allowed: Mask, catalog: Catalog) -> Pairs:
