@@ -172,9 +172,9 @@ class Recommending(Connected):
         from tunegraph.recommender.serving.options import ListOptions
         from tunegraph.recommender.spark.scoring import write_lists
 
-        options, output, kind = ListOptions(n), os.fspath(output), check_kind(kind)
+        check_kind(kind)
+        options, output = ListOptions(n), os.fspath(output)
         users = write_lists(self._models(), method, kind, options, output, master)
-        log.info("Wrote the lists of %s users to %s.", f"{users:,}", printable(output))
         return pd.DataFrame([{"method": method, "users": users, "output": output}])
 
     def explain(self, user: str, item: str, *, kind: str | None = None) -> "pd.DataFrame":
