@@ -5,7 +5,7 @@ import numpy as np
 from tunegraph.graph.arrays import Floats, Mask
 from tunegraph.graph.database import Reader
 from tunegraph.recommender.blend.listening import agreement
-from tunegraph.recommender.blend.part import Features, Part
+from tunegraph.recommender.blend.part import Features, Part, ratio
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.descriptions import tag_profiles
 from tunegraph.recommender.matrices.histories import Histories
@@ -16,6 +16,7 @@ from tunegraph.recommender.matrices.sparse import (
     entry_rows,
     from_entries,
     look_up,
+    row_sizes,
     unit_rows,
     where,
     with_values,
@@ -61,7 +62,8 @@ class Siblings(Part):
     def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
         items = pairs.items - self.span.start
         parents, listeners = self.parents[items], self.listeners[items]
-        liked = self.community.likes(users, self.kind)
+        strengths = self.community.strengths(users, self.kind)
+        liked = with_values(strengths, 1)
 
         def total(history: Matrix) -> Floats:
             sums = (history @ self.up).sorted_indices()
@@ -72,6 +74,8 @@ class Siblings(Part):
         share = listeners / np.maximum(self.plays[parents] - heard_plays, listeners)
         features = {
             "liked": count,
+            "how much": ratio(total(strengths), count),
+            "user's variety": ratio(row_sizes(liked @ self.up), row_sizes(liked))[pairs.rows],
             "share": np.log(share),
             "expected": count * share,
             "fame of liked": np.log1p(heard_plays) - np.log1p(count),

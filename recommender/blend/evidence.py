@@ -1,5 +1,6 @@
 """The parts together: choosing candidates, and gathering what is known of them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,16 +40,21 @@ class Evidence(Saved):
         popular = self.popularity.most_played(users[short], width, allowed)
         return Pairs.union([proposed, Pairs(short[popular.rows], popular.items)])
 
-    def features(
-        self, users: Histories, pairs: Pairs, graph: Reader, *, in_graph: bool | None = None
-    ) -> Features:
-        """Every part's features, or only those of the parts in the graph or out of it."""
-        return {
-            f"{part.name}: {name}": values.astype(np.float32, copy=False)
-            for part in self.parts
-            if in_graph in (None, part.in_graph)
-            for name, values in part.features(users, pairs, graph).items()
-        }
+    def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
+        """Every part's features. Python works on its own while this thread waits for Cypher."""
+
+        def of_parts(in_graph: bool) -> Features:
+            return {
+                f"{part.name}: {name}": values.astype(np.float32, copy=False)
+                for part in self.parts
+                if part.in_graph == in_graph
+                for name, values in part.features(users, pairs, graph).items()
+            }
+
+        with ThreadPoolExecutor(1) as pool:
+            computed = pool.submit(of_parts, False)
+            queried = of_parts(True)
+            return computed.result() | queried
 
     @property
     def _each_once(self) -> list[Part]:

@@ -30,7 +30,7 @@ _MOST_HIDDEN = 40
 _NEGATIVES_KEPT = 0.25
 _STRANGERS = 2
 """Random items for each user, so that the ranker has seen what no part would propose."""
-_MOST_ASKED = 10
+_MOST_ASKED = 6
 _NEGATIVES_A_POSITIVE = 2
 _NEARLY_ALL = 0.9
 
@@ -126,9 +126,7 @@ class Folds:
                 local = {task: _among(pairs, members) for task, pairs in asked.items()}
                 batches.append(_Batch(users, local, _among(hidden, members)))
             for batch in batches:
-                batch.features = evidence.features(batch.users, batch.pairs, graph, in_graph=True)
-        for batch in batches:
-            batch.features |= evidence.features(batch.users, batch.pairs, graph, in_graph=False)
+                batch.features = evidence.features(batch.users, batch.pairs, graph)
         return batches
 
     def _candidates(

@@ -1,5 +1,6 @@
 """The parts that learn from who listens to what."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -26,6 +27,8 @@ from tunegraph.recommender.scorers.popular import down_the_chart
 _MOST_COMPARED = 300
 _NEIGHBOUR_DAMPING = 0.15
 _NEIGHBOUR_POWERS = {"wide": 1, "middle": 3, "narrow": 6}
+_PAIRINGS = ("best cosine", "best chance", "cosines", "chances", "overlap")
+_SHRINKAGE = 3
 _BLOCK_CELLS = 500_000
 
 
@@ -52,16 +55,21 @@ class Factors(Scores):
         """Each candidate's greatest cosine with an item of the history, and a soft form of that."""
         factors, norms = self.fine.item_factors, np.maximum(self.fine.item_norms, 1e-12)
         nearest, near = np.zeros((2, len(pairs)), np.float32)
-        bounds = pairs.bounds(history.shape[0])
-        for row in np.flatnonzero((np.diff(bounds) > 0) & (row_sizes(history) > 0)):
-            # The catalogue's order is a hash, so its first items are a fair sample.
-            own = history.indices[history.indptr[row] : history.indptr[row + 1]][:_MOST_COMPARED]
-            place = slice(bounds[row], bounds[row + 1])
-            asked = pairs.items[place]
+        for place, entries in _user_by_user(history, pairs):
+            own, asked = history.indices[entries], pairs.items[place]
             cosines = (factors[own] / norms[own, None]) @ factors[asked].T / norms[asked]
             squares = np.square(np.maximum(cosines, 0))
             nearest[place], near[place] = cosines.max(axis=0), np.square(squares).sum(axis=0)
         return nearest, near**0.25
+
+
+def _user_by_user(history: Matrix, pairs: Pairs) -> Iterator[tuple[slice, slice]]:
+    """For each user with both, the place of their pairs and of their entries in the history."""
+    bounds, starts = pairs.bounds(history.shape[0]), history.indptr
+    for row in np.flatnonzero((np.diff(bounds) > 0) & (row_sizes(history) > 0)):
+        # The catalogue's order is a hash, so its first items are a fair sample.
+        stop = min(starts[row + 1], starts[row] + _MOST_COMPARED)
+        yield slice(bounds[row], bounds[row + 1]), slice(starts[row], stop)
 
 
 def agreement(als: Als, users: Histories, local: Pairs) -> tuple[Floats, Floats]:
@@ -73,7 +81,7 @@ def agreement(als: Als, users: Histories, local: Pairs) -> tuple[Floats, Floats]
 
 
 class Neighbours(Part):
-    """The share of similar members who like an item, in a wide, a middling and a narrow circle."""
+    """How far an item is liked by similar members, and by listeners of the user's items."""
 
     holds_member_rows: ClassVar[bool] = True
 
@@ -102,7 +110,26 @@ class Neighbours(Part):
             shares[:, place] = sums[column, :, block.rows].T
         overall = row_sizes(self.fans)[items] / np.float32(len(self.community))
         features = dict(zip(_NEIGHBOUR_POWERS, shares, strict=True))
-        return features | {f"{name} lift": ratio(each, overall) for name, each in features.items()}
+        features |= {f"{name} lift": ratio(each, overall) for name, each in features.items()}
+        return features | self._pairings(users, Pairs(pairs.rows, items))
+
+    def _pairings(self, users: Histories, pairs: Pairs) -> Features:
+        """How often the listeners of single items of the history also like the candidate."""
+        liked, fans = self.community.strengths(users, self.kind), with_values(self.fans, 1)
+        sizes = row_sizes(fans).astype(np.float32)
+        columns = np.zeros((len(_PAIRINGS), len(pairs)), np.float32)
+        for place, entries in _user_by_user(liked, pairs):
+            own, asked = liked.indices[entries], pairs.items[place]
+            shared = fans[asked] @ fans[own].T.toarray()
+            cosines = shared * liked.data[entries] / np.sqrt(sizes[own] + _SHRINKAGE)
+            cosines /= np.sqrt(sizes[asked, None] + _SHRINKAGE)
+            chances = shared / (sizes[own] + _SHRINKAGE)
+            columns[:, place] = (
+                *(each.max(axis=1) for each in (cosines, chances)),
+                *(np.linalg.norm(each, axis=1) for each in (cosines, chances)),
+                (shared > 0).mean(axis=1),
+            )
+        return dict(zip(_PAIRINGS, columns, strict=True))
 
     def _directions(self, users: Histories) -> Matrix:
         liked = self.community.strengths(users, self.kind)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tunegraph.graph.arrays import Floats, Mask
+from tunegraph.graph.arrays import Floats, Ints, Mask
 from tunegraph.graph.database import Reader
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
@@ -69,6 +69,6 @@ class Scores(Part):
         return first.top(users, max(1, int(self.share * width)), allowed, graph).pairs
 
 
-def ratio(top: Floats, bottom: Floats) -> Floats:
+def ratio(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
     """`top / bottom`, and 0 where `bottom` is not above 0."""
     return np.divide(top, bottom, out=np.zeros(np.shape(top), np.float32), where=bottom > 0)

@@ -1,8 +1,8 @@
 """From the parts' features to the odds that a user wants an item."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +10,9 @@ import numpy as np
 from tunegraph.graph.arrays import Floats, Ints, Mask
 from tunegraph.recommender.blend.part import Features
 from tunegraph.recommender.saved import Saved
-from tunegraph.recommender.scorers.trees import Trees
 
 _FEWEST_OF_A_CLASS = 150
 _TREE_SHARE = 1 / 3
-_HIDDEN_UNITS = 48
-_NETWORK_STEPS = 3_000
-_MOST_EPOCHS = 40
-# Below this many rows, threads cost more than they save.
-_THREADED_ROWS = 100_000
 
 _RULE_OF_THUMB = {
     "ease: score": 4.0,
@@ -91,11 +85,6 @@ class LearnedRanker(Ranker):
     """Boosted trees averaged with a small neural network, whose errors differ from theirs."""
 
     def __init__(self, examples: Examples, seed: int) -> None:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.neural_network import MLPClassifier
-        from threadpoolctl import threadpool_limits
-
         names = [name for name, each in examples.features.items() if not np.isnan(each).all()]
         self.usual = {name: _usual(examples.features[name][~examples.labels]) for name in names}
         self.offset = examples.offset
@@ -103,37 +92,15 @@ class LearnedRanker(Ranker):
         self.centre = np.nanmean(table, axis=0, dtype=np.float64).astype(np.float32)
         self.spread = np.nanstd(table, axis=0, dtype=np.float64).astype(np.float32) + 1e-6
         self.gaps: Ints = np.flatnonzero(np.isnan(table).any(axis=0))
-        batch = int(np.clip(len(table) // 200, 64, 2_048))
-        network = MLPClassifier(
-            (_HIDDEN_UNITS,),
-            alpha=0.3,
-            batch_size=batch,
-            learning_rate_init=0.003,
-            max_iter=int(np.clip(_NETWORK_STEPS * batch // len(table), 3, _MOST_EPOCHS)),
-            random_state=seed,
-        )
-        trees = HistGradientBoostingClassifier(
-            learning_rate=0.15,
-            max_iter=50,
-            max_leaf_nodes=16,
-            min_samples_leaf=max(20, min(200, len(table) // 1_000)),
-            l2_regularization=10,
-            max_bins=63,
-            early_stopping=False,
-            random_state=seed,
-        )
-        with warnings.catch_warnings(), threadpool_limits(1, "blas"):
-            # A fixed number of passes is the regulariser, so it never converges.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            # scikit-learn would take Ctrl-C for a wish to keep a half-trained network.
-            warnings.filterwarnings("error", "Training interrupted")
-            try:
-                network.fit(self._inputs(table), examples.labels)
-            except UserWarning:
-                raise KeyboardInterrupt from None
-        with threadpool_limits(None if len(table) >= _THREADED_ROWS else 1, "openmp"):
-            self.trees = Trees.of(trees.fit(table, examples.labels))
-        self.weights, self.biases = list(network.coefs_), list(network.intercepts_)
+        self._fit(table, examples.labels, seed)
+
+    def _fit(self, table: Floats, labels: Mask, seed: int) -> None:
+        from tunegraph.recommender.blend.learners import boosted_trees, network
+
+        with ThreadPoolExecutor(1) as pool:
+            trees = pool.submit(boosted_trees, table, labels, seed)
+            self.weights, self.biases = network(self._inputs(table), labels, seed)
+            self.trees = trees.result()
 
     def log_odds(self, features: Features) -> Floats:
         table = self._table(features)

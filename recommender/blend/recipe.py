@@ -62,7 +62,7 @@ class Recipe:
             log.warning("Ease and neighbours need the whole matrix in one place, so are left out.")
             return [Factors(fine, coarse, share=1)]
         if len(community) > _MOST_MEMBERS or interactions > _MOST_INTERACTIONS:
-            log.info("The community is large, so item-knn stands in for the blend's neighbours.")
+            log.info("The community is large, so the blend uses item-knn for neighbours.")
             return [
                 Factors(fine, coarse, share=1),
                 Scores("ease", 0.5, score=ease),

@@ -131,10 +131,10 @@ class ModelStore:
         return pointer
 
     def _sweep(self, key: str) -> None:
-        """Delete the key's folders that its pointer does not name: old ones and unfinished ones."""
+        """Delete what the key's pointer does not name: old models, and what a crash left."""
         current = _parsed(self._pointer(key)).get("folder")
-        for path in self.home.models.glob(f"{key}.*"):
-            if path.is_dir() and path.name != current:
+        for path in [*self.home.models.glob(f"{key}.*"), *self.home.models.glob(".*.partial")]:
+            if path.name not in (current, self._path(key).name):
                 remove(path)
 
 

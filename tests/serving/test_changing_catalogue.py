@@ -5,21 +5,13 @@ import pandas as pd
 from support.evaluation import load, track_listeners
 
 
-def add_track(app, track, artist):
-    app.query(
-        "MATCH (artist:Artist {id: $artist}) "
-        "CREATE (:Track {id: $track, name: $track})-[:BY]->(artist)",
-        {"track": track, "artist": artist},
-        write=True,
-    )
-
-
 def test_an_unplayed_track_reaches_the_fans_of_its_artist_after_retraining(app, caplog):
     load(app, track_listeners())
     for track in range(4):
         app.add_listen("fan", f"track:t{track}")
     app.train(settings={"folds": 1})
-    add_track(app, "fresh", "a0")
+    plays = pd.DataFrame({"user": ["fan"], "track_id": ["t0"]})
+    app.load(plays, catalog=pd.DataFrame({"track_id": ["fresh"], "artist_id": ["a0"]}), add=True)
     assert len(app.recommend("fan")) == 10
     assert "Run `tunegraph train`" in caplog.text
 

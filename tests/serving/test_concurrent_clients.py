@@ -19,8 +19,8 @@ with Tunegraph() as app:
         added += 1
         for method in ("blend", "ease"):
             assert len(app.recommend(f"u{number}", method=method, n=5)) == 5
-        if rounds % 8 == number:
-            app.train(*(["ease"] if number % 4 else []), settings=None if number % 4 else {"folds": 1})
+        if rounds % 8 == number % 3:
+            app.train("ease") if number % 4 else app.train(settings={"folds": 1})
         rounds += 1
         time.sleep(1)
 print(json.dumps(added))
