@@ -9,6 +9,7 @@ from tunegraph.graph.arrays import Mask
 from tunegraph.graph.database import Reader
 from tunegraph.recommender.blend.listening import Popularity
 from tunegraph.recommender.blend.part import Features, Part
+from tunegraph.recommender.kernels.blas import serial_blas
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs
@@ -51,7 +52,7 @@ class Evidence(Saved):
                 for name, values in part.features(users, pairs, graph).items()
             }
 
-        with ThreadPoolExecutor(1) as pool:
+        with serial_blas, ThreadPoolExecutor(1) as pool:
             computed = pool.submit(of_parts, False)
             queried = of_parts(True)
             return computed.result() | queried

@@ -9,6 +9,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from tunegraph.graph.arrays import Floats, Mask
+from tunegraph.recommender.kernels.blas import serial_blas
 from tunegraph.recommender.scorers.trees import Trees
 
 _HIDDEN_UNITS = 48
@@ -22,7 +23,7 @@ def network(inputs: Floats, labels: Mask, seed: int) -> tuple[list[Floats], list
     model = MLPClassifier(
         (_HIDDEN_UNITS,), alpha=0.3, batch_size=batch, warm_start=True, random_state=seed
     )
-    with warnings.catch_warnings(), threadpool_limits(1, "blas"):
+    with warnings.catch_warnings(), serial_blas:
         # A fixed number of passes is part of the regularisation, so it never converges.
         warnings.simplefilter("ignore", ConvergenceWarning)
         # scikit-learn would take Ctrl-C for a wish to keep a half-trained network.

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,6 +84,8 @@ class LearnedRanker(Ranker):
     """Boosted trees averaged with a small neural network, whose errors differ from theirs."""
 
     def __init__(self, examples: Examples, seed: int) -> None:
+        from tunegraph.recommender.blend.learners import boosted_trees, network
+
         names = [name for name, each in examples.features.items() if not np.isnan(each).all()]
         self.usual = {name: _usual(examples.features[name][~examples.labels]) for name in names}
         self.offset = examples.offset
@@ -92,15 +93,8 @@ class LearnedRanker(Ranker):
         self.centre = np.nanmean(table, axis=0, dtype=np.float64).astype(np.float32)
         self.spread = np.nanstd(table, axis=0, dtype=np.float64).astype(np.float32) + 1e-6
         self.gaps: Ints = np.flatnonzero(np.isnan(table).any(axis=0))
-        self._fit(table, examples.labels, seed)
-
-    def _fit(self, table: Floats, labels: Mask, seed: int) -> None:
-        from tunegraph.recommender.blend.learners import boosted_trees, network
-
-        with ThreadPoolExecutor(1) as pool:
-            trees = pool.submit(boosted_trees, table, labels, seed)
-            self.weights, self.biases = network(self._inputs(table), labels, seed)
-            self.trees = trees.result()
+        self.weights, self.biases = network(self._inputs(table), examples.labels, seed)
+        self.trees = boosted_trees(table, examples.labels, seed)
 
     def log_odds(self, features: Features) -> Floats:
         table = self._table(features)

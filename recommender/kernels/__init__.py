@@ -1,1 +1,1 @@
-"""Compiled loops. Importing numba is slow, so a single request never comes here."""
+"""Numerical loops. Importing numba is slow, so a single request uses only `exact` and `blas`."""

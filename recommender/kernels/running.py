@@ -5,18 +5,17 @@ not depend on the number of threads. numba's own thread pool is not used: withou
 aborts the process when two Python threads enter it.
 """
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from tunegraph.graph.arrays import Floats, Ints
+from tunegraph.recommender.kernels.blas import serial_blas
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -49,31 +48,6 @@ def blocks_of(costs: Ints | Floats, budget: float) -> list[slice]:
 def workers(threads: int | None = None) -> Iterator[Spread]:
     """Threads, by default one a core or `NUMBA_NUM_THREADS`. Ctrl-C drops the waiting blocks."""
     threads = threads or numba.config.NUMBA_NUM_THREADS
-    with _serial_blas, ThreadPoolExecutor(threads) as pool:
+    with serial_blas, ThreadPoolExecutor(threads) as pool:
         each = map if threads == 1 else pool.map
         yield lambda work, blocks: list(each(work, blocks))
-
-
-class _SerialBlas:
-    """Holds BLAS to one thread. That is a setting of the process, so the last to leave lifts it."""
-
-    def __init__(self) -> None:
-        self._libraries = ThreadpoolController().select(user_api="blas")
-        self._limit = ExitStack()
-        self._lock = threading.Lock()
-        self._holders = 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._holders:
-                self._limit.enter_context(self._libraries.limit(limits=1))
-            self._holders += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._holders -= 1
-            if not self._holders:
-                self._limit.close()
-
-
-_serial_blas = _SerialBlas()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tunegraph.graph.lookup import Node, find_user
 from tunegraph.graph.progress import log, step
+from tunegraph.recommender.kernels.blas import serial_blas
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.live import read_histories
 from tunegraph.recommender.scorers.blend import Blend
@@ -27,12 +28,14 @@ class Service:
     models: Models
     model: Model
 
+    @serial_blas
     def for_user(self, user: str, options: ListOptions, reasons: bool, write: bool) -> pd.DataFrame:
         history = self._history(user)
         if history.blank[0]:
             log.info("The model knows none of this user's items or friends.")
         return self._listed(self._lister(options, reasons), history, write)
 
+    @serial_blas
     def for_guest(self, likes: Sequence[Node], options: ListOptions, reasons: bool) -> pd.DataFrame:
         scorer = self.model.scorer
         seeds = guests.seeds_of(likes, scorer.community.catalog)
@@ -54,6 +57,7 @@ class Service:
                 yield self._listed(lister, self.models.histories(self.model, block), write)
                 advance(len(block))
 
+    @serial_blas
     def explain(self, user: str, item: Node) -> pd.DataFrame:
         blend = self.model.scorer
         assert isinstance(blend, Blend)
