@@ -117,6 +117,7 @@ def _local_settings(scratch: str) -> dict[str, str]:
         "spark.driver.host": _LOOPBACK,
         "spark.driver.bindAddress": _LOOPBACK,
         "spark.driver.memory": f"{int(_SHARE_OF_MEMORY * psutil.virtual_memory().total) >> 20}m",
+        "spark.sql.shuffle.partitions": str(2 * (os.cpu_count() or 1)),  # Not the usual 200.
         # Without checkpoints, the lineage of many iterations overflows the stack.
         "spark.checkpoint.dir": scratch,
     }
