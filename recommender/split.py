@@ -29,6 +29,7 @@ class Split:
     dataset: Dataset
     catalog: Catalog
     hidden: Pairs = field(default_factory=lambda: Pairs.union([]))
+    parent: Community | None = None
 
     @classmethod
     def whole(cls, database: Database, home: Home, *, times: bool = False) -> "Split":
@@ -40,7 +41,7 @@ class Split:
 
     @cached_property
     def community(self) -> Community:
-        return Community.of(self.dataset, self.catalog)
+        return Community.of(self.dataset, self.catalog, self.parent)
 
     def without(self, pairs: Pairs) -> "Split":
         """Hold out these pairs of a member and an item as well."""
@@ -49,6 +50,10 @@ class Split:
             dataset=self.dataset.without(pairs.rows, pairs.items),
             hidden=Pairs.union([self.hidden, pairs]),
         )
+
+    def fold(self, pairs: Pairs) -> "Split":
+        """`without`, for learning something that will be applied to this split."""
+        return replace(self.without(pairs), parent=self.community)
 
     @contextmanager
     def graph(self) -> Iterator[Reader]:

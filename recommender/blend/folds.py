@@ -76,7 +76,7 @@ class Folds:
         batches: list[_Batch] = []
         with step("Learning from held-out listens", count) as advance:
             for hidden, newcomers in self._hidden(members, count):
-                fold, evidence = self.split.without(hidden), deepcopy(unfitted)
+                fold, evidence = self.split.fold(hidden), deepcopy(unfitted)
                 evidence.fit(fold.community, self.kind)
                 batches += self._ask(fold, evidence, hidden, newcomers)
                 advance(1)

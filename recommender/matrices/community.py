@@ -48,7 +48,10 @@ class Community(Saved):
     """Ratings below this are dislikes. It is 0 where even a low rating shows interest."""
 
     @classmethod
-    def of(cls, dataset: Dataset, catalog: Catalog | None = None) -> "Community":
+    def of(
+        cls, dataset: Dataset, catalog: Catalog | None = None, parent: "Community | None" = None
+    ) -> "Community":
+        """An inner fold names its `parent`, so that both are the same sort of data to a model."""
         catalog = catalog or Catalog.of(dataset)
         users, items, tags = len(dataset.users), len(catalog), len(dataset.tags)
         listens, rated, taggings = dataset.listens, dataset.ratings, dataset.taggings
@@ -74,8 +77,8 @@ class Community(Saved):
             descriptions=describe(catalog, item_tags),
             listeners=column_sizes(histories.ratings),
             usual_kind=usual_kind,
-            has=_linked(dataset, catalog),
-            lowest_like=lowest_like(given),
+            has=parent.has if parent else _linked(dataset, catalog),
+            lowest_like=parent.lowest_like if parent else lowest_like(given),
         )
 
     def __len__(self) -> int:

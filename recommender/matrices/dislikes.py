@@ -46,12 +46,13 @@ def lowest_like(ratings: Matrix) -> float:
     visible = np.ones(raters.nnz, dtype=bool)
     visible[probes] = False
 
-    def accuracy(counted: Mask) -> float:
+    def verdicts(counted: Mask) -> Floats:
         likes = with_values(where(raters, visible & counted), 1)
-        margins = _preferences(likes, rows[fair], loved[fair], decoys[fair])
-        return float(np.sign(margins).mean() + 1) / 2
+        return np.sign(_preferences(likes, rows[fair], loved[fair], decoys[fair])) / 2
 
-    return 0.0 if accuracy(visible) > accuracy(is_high) + _LEAST_GAIN else _MIDDLE
+    gains = verdicts(visible) - verdicts(is_high)
+    noise = 2 * gains.std() / np.sqrt(len(gains))
+    return 0.0 if gains.mean() > max(_LEAST_GAIN, noise) else _MIDDLE
 
 
 def _preferences(likes: Matrix, rows: Ints, items: Ints, rivals: Ints) -> Floats:

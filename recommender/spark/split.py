@@ -87,7 +87,9 @@ class SparkSplit(Split):
     def community(self) -> Community:
         """The sample's histories with everybody's listeners. ALS is fitted on everybody too."""
         listeners = mllib.column_counts(self.ratings, len(self.catalog))
-        community = replace(Community.of(self.dataset, self.catalog), listeners=listeners)
+        community = replace(
+            Community.of(self.dataset, self.catalog, self.parent), listeners=listeners
+        )
         community.fitters[Als] = partial(mllib.fit_implicit, self.ratings)
         community.fitters[AlsExplicit] = partial(mllib.fit_explicit, self.ratings)
         return community

@@ -1,11 +1,15 @@
 """What a low rating means is learned from the data."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from support.evaluation import in_memory
 from tunegraph.graph.generators.yahoo import write_yahoo
 from tunegraph.graph.readers.source import read_source
 from tunegraph.recommender.matrices.community import Community
+from tunegraph.recommender.matrices.pairs import Pairs
 
 
 @pytest.fixture
@@ -38,3 +42,11 @@ def test_in_generated_yahoo_data_a_disliked_artist_does_not_attract_its_tracks(a
     assert len(artists) == 5
     assert np.mean(listed[100]) >= 3
     assert np.mean(listed[0]) <= 0.5
+
+
+def test_a_fold_reads_ratings_as_its_parent_does(yahoo):
+    split = in_memory(read_source(yahoo).dataset)
+    vars(split)["community"] = replace(split.community, lowest_like=0.0)
+    hidden = Pairs(np.array([0]), np.array([0]))
+    assert split.without(hidden).community.lowest_like == 50
+    assert split.fold(hidden).community.lowest_like == 0
