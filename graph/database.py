@@ -129,7 +129,8 @@ class Database:
         except UnreachableError:
             if self._managed_home is None:
                 raise
-        self.reconnect(_start(self._managed_home))
+        if (address := _start(self._managed_home)) != self.address:
+            self.reconnect(address)
         return attempt()
 
 

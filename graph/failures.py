@@ -61,10 +61,17 @@ def _refusal(error: Neo4jError, address: Address) -> TunegraphError:
             f"There is not enough memory in {server}, and the transaction was rolled back. "
             f"Give it a larger heap, or work on less at a time. It says: {message}"
         )
+    # After a write to its files has failed, Neo4j refuses everything until it is restarted.
+    restart = "run `tunegraph db stop`" if address.managed else "restart the server"
     if "No space left on device" in message or code.endswith("TransactionLogError"):
         return TunegraphError(
             f"The disk of {server} is full or cannot be written. What was stored before is safe. "
-            f"Free some space, restart the database, and try again. It says: {message}"
+            f"Free some space, {restart}, and try again."
+        )
+    if "needs to be restarted" in message:
+        return TunegraphError(
+            f"Work in {server} has halted after a failure, most often a full disk. "
+            f"Check that there is room, {restart}, and try again."
         )
     if "Forbidden" in code or "ReadOnly" in code:
         return TunegraphError(

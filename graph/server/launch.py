@@ -16,7 +16,7 @@ from neo4j.exceptions import AuthError
 from tunegraph.graph.address import Address
 from tunegraph.graph.database import Database
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.progress import step
+from tunegraph.graph.progress import log, step
 from tunegraph.graph.server import browser, class_archive, jars, java, settings
 from tunegraph.graph.server.files import remove, write_private
 from tunegraph.graph.server.instance import (
@@ -36,12 +36,27 @@ _START_SECONDS = 900  # Recovery after a crash replays the transaction log.
 _STARTED = "INFO  Started."
 _PORT_TAKEN = "already in use"
 _DISK_FULL = "No space left on device"
+_TORN_LOG = "Unreadable bytes are encountered after last readable position"
 _CAUSE = re.compile(r"^(?:Caused by: )?(?:\w+\.)+\w*(?:Exception|Error): (.+)", re.MULTILINE)
 _CAUSE_CHARACTERS = 400
 
 
 def start_server(instance: Instance) -> Address:
     """Bring the server up, or finish waiting for one that an interrupted command launched."""
+    try:
+        return _start(instance, cut_log=False)
+    except TunegraphError as error:
+        if _TORN_LOG not in str(error):
+            raise
+    # Only for this one fault: other damage to the log must stop the server, not be cut away.
+    log.warning(
+        "The database's log ends in a half-written transaction, as a full disk leaves it. "
+        "Recovering all that came before it."
+    )
+    return _start(instance, cut_log=True)
+
+
+def _start(instance: Instance, *, cut_log: bool) -> Address:
     if not instance.password():
         _choose_password(instance)
     for _ in range(_ATTEMPTS):
@@ -49,7 +64,7 @@ def start_server(instance: Instance) -> Address:
         if not (process := instance.process(state)):
             instance.stop()  # A server that is not on record may have any port and password.
             ports = free_ports(state.ports)
-            process = _launch_server(instance, ports)
+            process = _launch_server(instance, ports, cut_log)
             instance.write_state(state := State(ports, process.pid))
         address = instance.address(state.ports)
         if state.ready:
@@ -96,8 +111,8 @@ def _choose_password(instance: Instance) -> None:
     instance.set_password(secrets.token_hex(16))
 
 
-def _launch_server(instance: Instance, ports: Ports) -> psutil.Process:
-    memory = _configure(instance, ports)
+def _launch_server(instance: Instance, ports: Ports, cut_log: bool) -> psutil.Process:
+    memory = _configure(instance, ports, cut_log)
     login = settings.initial_login(instance.password())
     write_private(instance.data / "dbms" / "auth.ini", login)
     folders = [f"--home-dir={instance.folder}", f"--config-dir={instance.folder / 'conf'}"]
@@ -107,9 +122,10 @@ def _launch_server(instance: Instance, ports: Ports) -> psutil.Process:
     return process
 
 
-def _configure(instance: Instance, ports: Ports) -> Memory:
+def _configure(instance: Instance, ports: Ports, cut_log: bool = False) -> Memory:
     memory = Memory.plan(instance.store_bytes(), machine_memory())
-    write_private(instance.folder / "conf" / "neo4j.conf", settings.configuration(ports, memory))
+    configuration = settings.configuration(ports, memory, cut_log=cut_log)
+    write_private(instance.folder / "conf" / "neo4j.conf", configuration)
     return memory
 
 

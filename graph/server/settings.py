@@ -27,9 +27,11 @@ _FIXED = {
 }
 
 
-def configuration(ports: Ports, memory: Memory) -> str:
-    """The text of `neo4j.conf`."""
+def configuration(ports: Ports, memory: Memory, *, cut_log: bool = False) -> str:
+    """The text of `neo4j.conf`. With `cut_log`, recovery drops an unreadable end of the log."""
     settings = _FIXED | browser.settings(ports)
+    if cut_log:
+        settings["internal.dbms.tx_log.fail_on_corrupted_log_files"] = "false"
     for connector, port in ports._asdict().items():
         settings[f"server.{connector}.listen_address"] = f"{LOOPBACK}:{port}"
         settings[f"server.{connector}.advertised_address"] = f"localhost:{port}"

@@ -67,7 +67,8 @@ class Data(Connected):
         reading = read_source(source, encoding=encoding, **tables)
         if add and marker and scale is None and 0 < marker.scale != (reading.scale or marker.scale):
             # A few low ratings must not be taken for a shorter scale than the data set's.
-            reading = read_source(source, encoding=encoding, **tables | {"scale": marker.scale})
+            tables["scale"] = marker.scale
+            reading = read_source(source, encoding=encoding, **tables)
         tell_how_read(reading.notes, reading.skipped)
         if dry_run:
             log.info("This was a dry run, and nothing was written.")

@@ -73,6 +73,8 @@ def test_the_same_rows_again_change_nothing(app):
     app.load(PLAYS[::-1])
     app.load(PLAYS, add=True)
     assert last_commit(app.database) == commit
+    app.load(PLAYS.assign(plays=9), add=True)
+    assert last_commit(app.database) != commit
 
 
 def test_other_data_needs_a_flag(app):

@@ -101,7 +101,7 @@ def small_disk(tmp_path):
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-def test_a_full_disk_is_named_and_loses_nothing(small_disk, monkeypatch):
+def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     with Tunegraph(small_disk / "home") as app:
         load(app, OLD)
         filler = small_disk / "filler"
@@ -110,7 +110,10 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk, monkeypatch):
 
         with pytest.raises(TunegraphError, match=r"disk.* is full"):
             load(app, NEW, replace=True)
+        with pytest.raises(TunegraphError, match=r"full disk.*db stop"):
+            app.stats()
         filler.unlink()
+        app.stop_database()
         assert snapshot(app.database) == expected(OLD)
         load(app, NEW, replace=True)
         assert snapshot(app.database) == expected(NEW)

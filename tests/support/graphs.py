@@ -73,8 +73,11 @@ def cypher(database, text, **parameters):
 
 
 def last_commit(database):
-    query = "SHOW DATABASES YIELD home, lastCommittedTxn WHERE home RETURN lastCommittedTxn"
-    return cypher(database, query)[0][0]
+    """A bookmark names the last transaction that was committed, by anyone."""
+    with database.session() as session:
+        session.run("RETURN 1").consume()
+        (bookmark,) = session.last_bookmarks().raw_values
+    return bookmark
 
 
 def snapshot(database):
