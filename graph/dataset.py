@@ -147,7 +147,8 @@ class Dataset:
             artists, left_on="parent", right_on="item", suffixes=("", "_above")
         )[["item", "parent_above"]]
         inherited = inherited.rename(columns={"parent_above": "parent"})
-        return pd.concat([albums, artists, inherited]).drop_duplicates(ignore_index=True)
+        links: pd.DataFrame = pd.concat([albums, artists, inherited])
+        return links.drop_duplicates(ignore_index=True)
 
     def _keys(self, users: Any, items: Any) -> NDArray[np.int64]:
         return np.asarray(users, np.int64) * len(self.items) + np.asarray(items, np.int64)

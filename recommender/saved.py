@@ -41,7 +41,8 @@ def write_object(root: Saved, folder: Path) -> None:
         if isinstance(value, Saved):
             if id(value) not in numbers:
                 numbers[id(value)] = len(objects)
-                objects.append(entry := {"class": type(value).__name__})
+                entry: dict[str, Any] = {"class": type(value).__name__}
+                objects.append(entry)
                 entry["attributes"] = {name: encode(held) for name, held in _state(value).items()}
             return {"object": numbers[id(value)]}
         if sparse.issparse(value):

@@ -31,6 +31,11 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith("NEO4J_"):
             del os.environ[name]
+    # The tests' servers live briefly, and Java's optimising compiler would double their cost.
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    # Several workers share the cores, where idle BLAS and OpenMP threads would spin.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -105,7 +105,7 @@ class Folds:
         community, members = fold.community, np.unique(hidden.rows)
         users, allowed = community.histories[members], listable(community, self.kind)
         liked = hidden[protocol.askable("top-n", self._community, self.kind, hidden)]
-        asked = {
+        asked: dict[Task, Pairs] = {
             task: self._without_give_aways(self._questions(task, hidden), community, len(members))
             for task in self.tasks
             if task != "top-n"

@@ -76,8 +76,7 @@ class FixedRanker(Ranker):
 
     def log_odds(self, features: Features) -> Floats:
         terms = [_RULE_OF_THUMB.get(name, 0) * np.nan_to_num(features[name]) for name in self.usual]
-        odds: Floats = np.sum(terms, axis=0, dtype=np.float32) + _RULE_OF_THUMB_OFFSET
-        return odds
+        return np.asarray(sum(terms) + _RULE_OF_THUMB_OFFSET, dtype=np.float32)
 
 
 class LearnedRanker(Ranker):

@@ -58,7 +58,8 @@ class Community(Saved):
         played = from_entries(listens["user"], listens["item"], listens["plays"], (users, items))
         given = from_entries(rated["user"], rated["item"], rated["rating"], (users, items))
         plays = all_plays(played, catalog)
-        friends = from_entries(*dataset.friendships.to_numpy().T, 1, (users, users))
+        ends = dataset.friendships
+        friends = from_entries(ends["user"], ends["friend"], 1, (users, users))
         histories = Histories(
             ids=dataset.users["id"].to_numpy(dtype=object),
             members=np.arange(users),

@@ -30,7 +30,8 @@ class Pairs:
     @property
     def keys(self) -> Ints:
         """One number for each pair, for comparing and sorting."""
-        return self.rows.astype(np.int64) << 32 | self.items.astype(np.int64)
+        keys: Ints = self.rows.astype(np.int64) << 32 | self.items.astype(np.int64)
+        return keys
 
     def bounds(self, row_count: int) -> Ints:
         """Where each row's pairs start, and where the last row's end."""

@@ -37,7 +37,8 @@ def where(matrix: Matrix, keep: Mask) -> Matrix:
 
 def row_sizes(matrix: Matrix) -> Ints:
     """The number of entries in each row."""
-    return np.diff(matrix.indptr)
+    sizes: Ints = np.diff(matrix.indptr)
+    return sizes
 
 
 def column_sizes(matrix: Matrix) -> Ints:

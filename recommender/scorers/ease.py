@@ -10,9 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from tunegraph.graph.arrays import Floats, Ints
+from tunegraph.graph.database import Reader
 from tunegraph.graph.progress import log
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
+from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.matrices.sparse import (
     Matrix,
     column_sizes,
@@ -30,6 +32,7 @@ _TAGGED_ONLY = 0.6
 _MOST_TAGS, _TAG_WEIGHT = 600, 0.8
 _MOST_PARENTS, _PARENT_WEIGHT = 1_200, 1.5
 _BLOCK = 1_024
+_USERS_A_BLOCK = 128
 
 
 @dataclass(eq=False)
@@ -70,20 +73,34 @@ class Ease(MatrixScorer):
             self.diagonal = 1 - _quadratic_forms(self.by_item, self.inverse)
 
     def score_all(self, users: Histories) -> Floats:
+        scores = np.full((len(users), len(self.scales)), np.nan, np.float32)
+        scores[:, self.items] = self._solved(users)
+        return scores
+
+    def score(self, users: Histories, pairs: Pairs, graph: Reader) -> Floats:
+        """The same without a row of the whole catalogue, which may be far wider than the model."""
+        scores = np.full(len(pairs), np.nan, np.float32)
+        for rows, place, block in pairs.in_blocks(len(users), _USERS_A_BLOCK):
+            items = block.items - self.span.start
+            covered = np.isin(items, self.items, kind="table")
+            columns = np.searchsorted(self.items, items[covered])
+            scores[place][covered] = self._solved(users[rows])[block.rows[covered], columns]
+        return scores
+
+    def _solved(self, users: Histories) -> Floats:
+        """Users by the items that the model covers."""
         history = self._weights(users)[:, self.items]
         own = entry_rows(history), history.indices
         if self.by_item is None:
-            solved = -(history @ self.inverse)
+            solved: Floats = -(history @ self.inverse)
         else:
             mixture = (history @ self.by_item).toarray() @ self.inverse
             solved = (self.by_item @ mixture.T).T
             solved[own] -= history.data
         solved /= self.diagonal
         solved[own] += history.data
-        scores = np.full((len(users), len(self.scales)), np.nan, np.float32)
-        scores[:, self.items] = solved
-        scores[row_sizes(history) == 0] = np.nan
-        return scores
+        solved[row_sizes(history) == 0] = np.nan
+        return solved
 
     def _weights(self, users: Histories) -> Matrix:
         weights = self.community.strengths(users, self.kind)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tunegraph.graph.arrays import Floats, Ints
+from tunegraph.graph.arrays import Floats, Ints, Mask
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.serving.likeness import Likeness
 
@@ -67,7 +67,7 @@ class Leads:
 
     def _apart(self, items: Ints, favourites: Ints) -> Floats:
         """Items by favourites: 1 where neither is the other or a part of it, and else 0."""
-        apart = items[:, None] != favourites
+        apart: Mask = items[:, None] != favourites
         for level in ("album", "artist"):
             parents = self.community.catalog.parents(level)
             apart &= (parents[items, None] != favourites) & (items[:, None] != parents[favourites])

@@ -43,7 +43,8 @@ def test_tuning_mends_settings_that_are_left_open_and_keeps_those_given(app, cap
 def test_on_the_published_split_the_blend_beats_every_part(app, real_data):
     app.load(real_data / "hetrec2011-lastfm-2k.zip")
     parts = ["als", "ease", "friends", "popular", "user-knn"]
-    table = app.evaluate("top-n", ["blend", *parts], heldout=real_data / "sociallgn-heldout.tsv")
+    heldout = real_data / "sociallgn-heldout.tsv"
+    table = app.evaluate("top-n", ["blend", *parts], heldout=heldout, settings={"folds": 1})
     ndcg = table.set_index("method")["ndcg"]
     assert ndcg["als"] >= 0.285
     assert ndcg["blend"] > ndcg[parts].max() + 0.01
