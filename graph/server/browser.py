@@ -1,12 +1,12 @@
 """What the server needs in order to serve Neo4j Browser."""
 
 import json
-import shutil
 import zipfile
 from hashlib import sha256
 from pathlib import Path
 
 from tunegraph.graph.server import guide
+from tunegraph.graph.server.files import remove
 from tunegraph.graph.server.ports import Ports
 
 _FOLDER = "tunegraph"
@@ -21,17 +21,20 @@ def classpath(server_folder: Path, browser_jar: Path) -> list[Path]:
     """The end of the classpath: a copy of Browser with our guide and style added.
 
     All of Browser comes from the first entry that holds `browser/`, so they cannot go beside it.
+    It is a folder, since Neo4j serves nothing from a jar whose path has a space.
     """
     files = guide.files()
     version = sha256(json.dumps([browser_jar.name, files]).encode()).hexdigest()[:16]
-    copy = server_folder / f"browser-{version}.jar"
+    copy = server_folder / f"browser-{version}"
     if not copy.exists():
-        for stale in server_folder.glob("browser-*.jar"):
-            stale.unlink()
-        draft = shutil.copyfile(browser_jar, server_folder / "browser-draft.jar")
-        with zipfile.ZipFile(draft, "a") as jar:
-            for name, text in files.items():
-                jar.writestr(f"browser/{_FOLDER}/{name}", text)
+        for stale in server_folder.glob("browser-*"):
+            remove(stale)
+        draft = server_folder / "browser-draft"
+        with zipfile.ZipFile(browser_jar) as jar:
+            jar.extractall(draft)
+        (draft / "browser" / _FOLDER).mkdir()
+        for name, text in files.items():
+            (draft / "browser" / _FOLDER / name).write_text(text, encoding="utf-8")
         draft.replace(copy)
     return [copy]
 

@@ -32,6 +32,7 @@ class Instance:
         self.folder = folder
         self.data = folder / "data"
         self.console_log = folder / "logs" / "console.log"
+        self.debug_log = folder / "logs" / "debug.log"
         self.class_list = folder / "logs" / "classes.txt"
         self.password_file = folder / "password"
         self.tag = f"-Dtunegraph.folder={folder}"

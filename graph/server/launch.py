@@ -115,6 +115,9 @@ def _launch_server(instance: Instance, ports: Ports, cut_log: bool) -> psutil.Pr
     memory = _configure(instance, ports, cut_log)
     login = settings.initial_login(instance.password())
     write_private(instance.data / "dbms" / "auth.ini", login)
+    # A failure is explained from this log, which must not still tell of an earlier one.
+    if instance.debug_log.exists():
+        instance.debug_log.replace(instance.debug_log.with_suffix(".previous.log"))
     folders = [f"--home-dir={instance.folder}", f"--config-dir={instance.folder / 'conf'}"]
     server = _spawn(instance, memory, [SERVER_CLASS, *folders, "--console-mode"])
     process = psutil.Process(server.pid)
@@ -171,7 +174,7 @@ def _check_store(instance: Instance, address: Address) -> None:
             ) from error
         raise _failure(
             "Neo4j cannot open the store",
-            instance.folder / "logs" / "debug.log",
+            instance.debug_log,
             "If the store is damaged, `tunegraph db restore FILE --replace` brings back a backup.",
         ) from error
 
@@ -192,4 +195,5 @@ def _failure(what: str, log: Path, advice: str = "Put that right and try again."
 
 def _without_log_lines(text: str) -> str:
     """What Java itself printed, such as that it could not reserve the heap."""
-    return " ".join(line for line in text.splitlines() if not line[:4].isdigit()).strip()
+    lines = (line for line in text.splitlines() if not line.startswith("Picked up "))
+    return " ".join(line for line in lines if not line[:4].isdigit()).strip()

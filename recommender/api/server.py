@@ -27,8 +27,7 @@ class Server(Connected):
         """Stop the home's server, and return its status. The data stays in the home."""
         server = self._managed("stop")
         self.close()
-        if not server.stop():
-            log.info("The database was not running.")
+        log.info("Stopped the database." if server.stop() else "The database was not running.")
         return self.database_status()
 
     def database_status(self) -> "pd.DataFrame":
