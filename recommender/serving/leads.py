@@ -39,7 +39,7 @@ class Leads:
             return [Lead(-1, -1, -1)] * len(items)
         favourites, strengths = self.liked[self._favourites], self.strengths[self._favourites]
         apart = self._apart(items, favourites)
-        _, cosines = self.likeness.shared_listeners(items, favourites)
+        cosines = self.likeness.by_listeners(items, favourites)
         # Listeners of an item of the same kind make the plainer reason.
         catalog = self.community.catalog
         same_kind = catalog.kinds(items)[:, None] == catalog.kinds(favourites)

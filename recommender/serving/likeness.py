@@ -16,6 +16,9 @@ _SAME_PARENT = 0.03
 # A description counts by half for an item with this many listeners, so that the well known lead.
 _HALF_TRUSTED = 5
 
+PANEL = 2_000_000
+"""So many interactions are quick to index, and enough to guide a single request."""
+
 
 @dataclass(frozen=True, eq=False)
 class Likeness:
@@ -23,25 +26,23 @@ class Likeness:
     most_interactions: int | None = None
     """Listen to only the first members, up to this many entries. Their order is a hash."""
 
-    def shared_listeners(self, items: Ints, others: Ints) -> tuple[Floats, Floats]:
-        """Items by others: how many members like both, and that as a cosine."""
-        shared = (self._fans[items] @ self._fans[others].T).toarray()
-        return shared, self._cosines(shared, items, others)
+    def by_listeners(self, items: Ints, others: Ints) -> Floats:
+        """Items by others: the cosine of the members who like them."""
+        return self._cosines((self._fans[items] @ self._fans[others].T).toarray(), items, others)
 
-    def scores(self, items: Ints, kind: str) -> Floats:
-        """Items by all the items of a kind, with NaN where two have nothing in common."""
+    def scores(self, items: Ints, others: Ints | slice) -> Floats:
+        """Items by others, with 0 where two have nothing in common."""
         community, catalog = self.community, self.community.catalog
-        span = catalog.span(kind)
-        shared = (self._fans[items] @ self._likes)[:, span].toarray()
-        described = (community.descriptions[span] @ community.descriptions[items].toarray().T).T
-        related = (catalog.ancestors[items] @ catalog.ancestors[span].T).toarray()
-        listeners = community.listeners[span] + 1
+        shared = (self._fans[items] @ self._likes)[:, others].toarray()
+        described = (community.descriptions[others] @ community.descriptions[items].toarray().T).T
+        related = (catalog.ancestors[items] @ catalog.ancestors[others].T).toarray()
+        listeners = community.listeners[others] + 1
         trust = listeners / (listeners + _HALF_TRUSTED)
-        scores = self._cosines(shared, items, np.arange(span.start, span.stop))
+        scores = self._cosines(shared, items, others)
         scores += trust * (_DESCRIPTION_WEIGHT * described + _SAME_PARENT * related)
-        return np.where(scores > 0, scores, np.nan)
+        return scores
 
-    def _cosines(self, shared: Floats, items: Ints, others: Ints) -> Floats:
+    def _cosines(self, shared: Floats, items: Ints, others: Ints | slice) -> Floats:
         cosines: Floats = shared / (np.outer(self._roots[items], self._roots[others]) + _SHRINKAGE)
         return cosines
 

@@ -2,13 +2,17 @@
 
 import numpy as np
 
+from tunegraph.graph.arrays import Ints
 from tunegraph.graph.text import match_key
 from tunegraph.recommender.matrices.catalog import Catalog
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs, Ranking
 from tunegraph.recommender.matrices.sparse import look_up
+from tunegraph.recommender.serving.likeness import PANEL, likeness_in
 
+_LEAST_LIKENESS = 0.01
+_LIKENESS_POWER = 1.5
 _PLACE_OFFSET = 5
 _OBSCURITY_POWER = 1.2
 _KNOWN_ARTIST_PENALTY = 3.0
@@ -28,6 +32,18 @@ def without_namesakes(ranking: Ranking, users: Histories, catalog: Catalog) -> R
         own = np.flatnonzero(pairs.rows == row)
         keep[own] = [match_key(name) not in keys for name in catalog.names[pairs.items[own]]]
     return ranking[keep]
+
+
+def in_keeping(ranking: Ranking, seeds: Ints, community: Community) -> Ranking:
+    """Weigh a guest's chances by each item's likeness to the nearest seed.
+
+    Someone who likes Miles Davis probably likes The Beatles too, but did not ask for that. The more
+    seeds there are, the more they describe a whole taste, and the less this weighs.
+    """
+    likeness = likeness_in(community, PANEL).scores(seeds, ranking.pairs.items).max(axis=0)
+    weights = (likeness + _LEAST_LIKENESS) / (likeness.max(initial=0) + _LEAST_LIKENESS)
+    scores = ranking.scores * weights ** (_LIKENESS_POWER / len(seeds) ** 0.5)
+    return Ranking.of(ranking.pairs, scores.astype(np.float32), len(scores))
 
 
 def adventurous(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tunegraph.graph.arrays import Mask
+from tunegraph.graph.arrays import Ints, Mask
 from tunegraph.graph.database import Reader
 from tunegraph.recommender.blend.part import Features
 from tunegraph.recommender.matrices.histories import Histories
@@ -31,6 +31,8 @@ class Lister:
     graph: Reader
     options: ListOptions
     reasoner: Reasoner | None = None
+    seeds: Ints | None = None
+    """What a guest named, to which the blend's list is kept close."""
 
     def lists(self, users: Histories, stated: Histories | None = None) -> pd.DataFrame:
         """A row for each recommendation. Reasons speak of `stated`, where `users` adds to that."""
@@ -47,7 +49,7 @@ class Lister:
     def _ranking(self, users: Histories) -> tuple[Ranking, Features]:
         """Score a pool, and a wider one for as long as the rules leave a list short."""
         n = pool = min(self.options.n, len(self.scorer.community.catalog))
-        if self.options.adventure or self.options.per_artist:
+        if self.options.adventure or self.options.per_artist or self.seeds is not None:
             pool = max(_LEAST_POOL, _POOL_A_PLACE * n)
         while True:
             scored, features = self._scored(users, pool)
@@ -69,6 +71,8 @@ class Lister:
         options, community = self.options, self.scorer.community
         ranking = list_rules.without_namesakes(ranking, users, community.catalog)
         ranking = self._naming.existing(ranking)
+        if self.seeds is not None and isinstance(self.scorer, Blend):
+            ranking = list_rules.in_keeping(ranking, self.seeds, community)
         if options.adventure:
             ranking = list_rules.adventurous(ranking, users, community, options.adventure)
         if options.per_artist:

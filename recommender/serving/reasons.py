@@ -12,11 +12,10 @@ from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.serving.leads import Lead, Leads
-from tunegraph.recommender.serving.likeness import likeness_in
+from tunegraph.recommender.serving.likeness import PANEL, likeness_in
 from tunegraph.recommender.serving.wording import Reason, Taste, Ties
 
 MOST_REASONS = 3
-_PANEL_INTERACTIONS = 2_000_000
 
 _FAMILIES = {
     "friends": ("friend",),
@@ -67,7 +66,7 @@ class Reasoner:
             tastes[row] = self._taste(users, row, liked.indices[own], liked.data[own])
             finder = Leads(
                 community,
-                likeness_in(community, _PANEL_INTERACTIONS),
+                likeness_in(community, PANEL),
                 liked.indices[own],
                 strengths[own],
             )

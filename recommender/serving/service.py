@@ -1,7 +1,7 @@
 """Answering requests from one model and the live graph."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -33,7 +33,8 @@ class Service:
         history = self._history(user)
         if history.blank[0]:
             log.info("The model knows none of this user's items or friends.")
-        return self._listed(self._lister(options, reasons), history, write)
+        lists = self._listed(self._lister(options, reasons), history, write)
+        return self._noting_shortfall(lists, options)
 
     @serial_blas
     def for_guest(self, likes: Sequence[Node], options: ListOptions, reasons: bool) -> pd.DataFrame:
@@ -43,7 +44,8 @@ class Service:
         guest, stated = (
             guests.guest_who_likes(each, scorer.community) for each in (widened, seeds)
         )
-        return self._lister(options, reasons).lists(guest, stated)
+        lister = replace(self._lister(options, reasons), seeds=seeds)
+        return self._noting_shortfall(lister.lists(guest, stated), options)
 
     def for_everyone(
         self, options: ListOptions, reasons: bool, write: bool
@@ -76,6 +78,12 @@ class Service:
             database, home = self.models.database, self.models.home
             write_lists(database, home, users.ids.tolist(), self.model.scorer.kind, lists)
         return lists
+
+    def _noting_shortfall(self, listed: pd.DataFrame, options: ListOptions) -> pd.DataFrame:
+        if len(listed) < options.n:
+            method, kind = self.model.method, self.model.scorer.kind
+            log.info("The method %s finds no more than %d new %ss here.", method, len(listed), kind)
+        return listed
 
     def _lister(self, options: ListOptions, reasons: bool) -> Lister:
         reasoner = self._reasoner if reasons else None

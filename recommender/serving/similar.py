@@ -22,7 +22,8 @@ def nearest(likeness: Likeness, items: Ints, kind: str, n: int) -> Ranking:
     catalog = likeness.community.catalog
     span = catalog.span(kind)
     others = ~catalog.placeholders[span] & (items[:, None] != np.arange(span.start, span.stop))
-    return best_cells(likeness.scores(items, kind), others, n, span.start)
+    scores = likeness.scores(items, span)
+    return best_cells(scores, others & (scores > 0), n, span.start)
 
 
 def similar_items(

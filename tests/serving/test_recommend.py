@@ -222,3 +222,8 @@ def test_written_lists_and_neighbours_are_replaced_and_feed_no_model(sample):
     nearest = "MATCH (:Artist {name: 'ABBA'})-[s:SIMILAR_TO]->(a) RETURN a.id ORDER BY s.rank"
     assert len(sample.query(nearest)) == 10
     assert sample.recommend("9", method="ease")["id"][:3].tolist() == before["id"][:3].tolist()
+
+
+def test_a_guests_list_keeps_close_to_a_single_seed(sample):
+    close = set(sample.similar("Miles Davis", n=15)["id"])
+    assert set(sample.recommend(like="Miles Davis", n=5)["id"]) <= close
