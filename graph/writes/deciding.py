@@ -49,6 +49,12 @@ def decide(
     reader: Reader, marker: Marker, reading: Reading, digest: str, *, replace: bool, add: bool
 ) -> Load | None:
     """The load to do, or None where the same facts are loaded already."""
+    if not (replace or marker.dataset) and PersonalPart.read(reader).has_edits:
+        raise HomeHasData(
+            "This home has a listening history with changes of yours, which a first data set "
+            "would delete. Give --replace to load it and keep only the export's plays, or "
+            "another --home."
+        )
     if replace or not marker.dataset:
         return _replacement(reader, marker, reading, digest)
     if marker.unfinished:

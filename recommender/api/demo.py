@@ -27,8 +27,7 @@ class Demo(Data, Recommending, Server):
 
         Where this home holds other data or uses another server, the demo gets a home of its own.
         """
-        marker = None if self.server else read_marker(self.database)
-        if not self.server and (marker is None or marker.is_sample):
+        if not self.server and self._has_room_for_sample():
             return self._show_sample("", "`tunegraph load lastfm` brings real listeners.")
         with Demo(self.home.path / "demo") as apart:
             apart.server = None
@@ -39,6 +38,13 @@ class Demo(Data, Recommending, Server):
                 return apart._show_sample(f" --home {shlex.quote(str(apart.home.path))}", note)
             finally:
                 apart.stop_database()
+
+    def _has_room_for_sample(self) -> bool:
+        from tunegraph.graph.writes.personal import PersonalPart
+
+        if marker := read_marker(self.database):
+            return marker.is_sample
+        return not PersonalPart.read(self.database).has_edits
 
     def _show_sample(self, options: str, note: str) -> "pd.DataFrame":
         from tunegraph.recommender.serving.models import Models

@@ -156,6 +156,29 @@ def test_a_history_outlives_the_sample_unless_its_owner_edited_it(app, tmp_path)
         app.load(PLAYS.assign(user="me"), add=True)
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda app: app.add_rating("me", "X", 90, kind="artist"),
+        lambda app: app.add_tag("me", "X", "calm", kind="artist"),
+        lambda app: app.add_listen("me", "X", kind="artist"),
+        lambda app: app.add_friendship("me", "you"),
+    ],
+    ids=["rating", "tag", "listen", "friendship"],
+)
+def test_a_first_load_needs_a_flag_to_delete_the_edits_of_a_history(app, tmp_path, edit):
+    (export := tmp_path / "me.csv").write_text("X,First,One,05 Apr 2010 11:59\n")
+    app.load(export, user="me")
+    edit(app)
+    before = snapshot(app.database)
+    for options in ({}, {"add": True}):
+        with pytest.raises(HomeHasData, match=r"changes of yours.*--replace"):
+            app.load(PLAYS, **options)
+    assert snapshot(app.database) == before
+    app.load(PLAYS, replace=True)
+    assert ["me", "X", 1] in plays(app)
+
+
 @pytest.mark.parametrize("shape", [{}, {"genres": False, "rated_kinds": ["track"]}])
 def test_an_export_loads_back_to_an_equal_graph(app, tmp_path, shape):
     load(app, random_dataset(3, **shape))
