@@ -66,7 +66,8 @@ def load(
 ) -> None:
     """Load a data set, or one person's listening history."""
     columns = read.pairs(column, "--column")
-    read.confirm_replacing(tunegraph.home.path, needed=replace and not (yes or dry_run))
+    must_ask = replace and not (yes or dry_run)
+    read.confirm_replacing(tunegraph.home.path, tunegraph.server, needed=must_ask)
     loaded = tunegraph.load(
         source,
         catalog=catalog,
@@ -491,7 +492,7 @@ def db_restore(
     yes: o.Yes = False,
 ) -> None:
     """Bring a home back from a backup."""
-    read.confirm_replacing(tunegraph.home.path, needed=replace and not yes)
+    read.confirm_replacing(tunegraph.home.path, needed=replace and not (yes or tunegraph.server))
     tunegraph.restore(file, replace=replace)
 
 

@@ -13,6 +13,12 @@ class Address:
     managed: bool = False
     """Whether this is the server that tunegraph runs for a home."""
 
+    @property
+    def place(self) -> str:
+        """The server and database for people to read, without any login written into the URI."""
+        server = self.uri.rpartition("@")[2].partition("?")[0]
+        return f"{server} (database {self.database})" if self.database else server
+
     @classmethod
     def from_environment(cls) -> "Address | None":
         """The user's own server, if `NEO4J_URI` names one."""

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import typer
 
+from tunegraph.graph.address import Address
 from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.text import printable
 from tunegraph.recommender.explore.query_sources import analysis_names, decoded
 
 
@@ -80,7 +82,9 @@ def required(path: str | None, message: str) -> str:
     return path
 
 
-def confirm_replacing(home: Path, *, needed: bool) -> None:
-    """At a terminal, ask before a home's data is replaced."""
+def confirm_replacing(home: Path, server: Address | None = None, *, needed: bool) -> None:
+    """At a terminal, ask before the data of a home, or of the user's own server, is replaced."""
     if needed and sys.stdin.isatty():
-        typer.confirm(f"Replace the data and the models of {home}?", abort=True, err=True)
+        where = f" in the Neo4j server at {server.place}," if server else ""
+        question = f"Replace the data{where} and the models of {home}?"
+        typer.confirm(printable(question), abort=True, err=True)
