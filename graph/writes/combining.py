@@ -42,4 +42,5 @@ def combined(old: Dataset, new: Dataset) -> Dataset:
         )
         edges = pd.concat([getattr(old, name), added], ignore_index=True)
         tables[name] = edges.drop_duplicates(list(references), keep="last")
-    return replace(Dataset.from_rows(**tables), ratings_roll_up=old.ratings_roll_up)
+    rolls_up = old.ratings_roll_up or (new.ratings_roll_up and old.ratings.empty)
+    return replace(Dataset.from_rows(**tables), ratings_roll_up=rolls_up)

@@ -107,7 +107,12 @@ def _addition(reader: Reader, marker: Marker, reading: Reading, digest: str) -> 
         if LABELS[kind] not in present:
             log.warning("These rows are of %ss, which the data set had none of. See --kind.", kind)
     scale = marker.scale or float(reading.scale or 0)
-    return Load(dataset, digest, marker, with_fields(marker, unfinished="", adding="", scale=scale))
+    # The first ratings of a data set decide how they are read, whichever load brings them.
+    rolls_up = marker.ratings_roll_up or (
+        bool(dataset.ratings_roll_up) and not reader.read("write/has-ratings")[0]["hasRatings"]
+    )
+    after = with_fields(marker, unfinished="", adding="", scale=scale, ratings_roll_up=rolls_up)
+    return Load(dataset, digest, marker, after)
 
 
 def _is_untouched(reader: Reader, marker: Marker) -> bool:

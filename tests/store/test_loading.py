@@ -1,15 +1,17 @@
 """What a load does to a home that is empty, or that has data."""
 
 import logging
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-from support.graphs import cypher, expected, last_commit, load, random_dataset, snapshot
+from support.graphs import added, cypher, expected, last_commit, load, random_dataset, snapshot
 from tunegraph.graph.extract import extract
 from tunegraph.graph.marker import require_data
 from tunegraph.graph.readers.reading import Reading
 from tunegraph.graph.writes import facts
+from tunegraph.graph.writes.combining import combined
 from tunegraph.graph.writes.load import load_dataset
 from tunegraph.recommender import HomeHasData, TunegraphError
 
@@ -117,6 +119,27 @@ def test_add_replaces_earlier_counts_and_keeps_the_data_set(app):
     new = require_data(app.database)
     assert (new.dataset, new.revision) == (old.dataset, old.revision + 1)
     assert app.home.evaluation.exists()
+
+
+@pytest.mark.parametrize("had_ratings", [False, True])
+def test_added_track_ratings_roll_up_if_they_are_the_first(app, had_ratings):
+    old, new = random_dataset(1), random_dataset(2, rated_kinds=["track"])
+    old = old if had_ratings else replace(old, ratings=old.ratings[:0])
+    load(app, old)
+    load(app, new, add=True)
+    assert snapshot(app.database) == expected(added(old, new), roll_up=not had_ratings)
+    assert require_data(app.database).ratings_roll_up is not had_ratings
+    assert combined(old, new).ratings_roll_up is not had_ratings
+
+
+def test_the_track_ratings_of_a_history_roll_up_with_the_first_added_ones(app, tmp_path):
+    app.load(PLAYS)
+    (export := tmp_path / "me.csv").write_text("X,First,One,05 Apr 2010 11:59\n")
+    app.load(export, user="me")
+    app.add_rating("me", "One", 30, kind="track")
+    app.load(pd.DataFrame({"user": ["a"], "track": ["T"], "rating": [80]}), add=True)
+    rated = "MATCH (:User {id: 'me'})-[rated:RATED]->(:Artist) RETURN rated.rating"
+    assert cypher(app.database, rated) == [[30]]
 
 
 def test_added_ratings_keep_the_data_sets_scale(app):
