@@ -41,6 +41,8 @@ def combined(old: Dataset, new: Dataset) -> Dataset:
             **{column: new_rows[nodes][added[column]] for column, nodes in references.items()}
         )
         edges = pd.concat([getattr(old, name), added], ignore_index=True)
+        if "time" in edges:  # A row with no time leaves the old one.
+            edges["time"] = edges.groupby(list(references), sort=False)["time"].ffill()
         tables[name] = edges.drop_duplicates(list(references), keep="last")
     rolls_up = old.ratings_roll_up or (new.ratings_roll_up and old.ratings.empty)
     return replace(Dataset.from_rows(**tables), ratings_roll_up=rolls_up)

@@ -142,6 +142,21 @@ def test_the_track_ratings_of_a_history_roll_up_with_the_first_added_ones(app, t
     assert cypher(app.database, rated) == [[30]]
 
 
+def test_added_rows_without_times_leave_the_stored_times(app):
+    old = random_dataset(1)
+    old = replace(old, ratings=old.ratings.assign(time=1e9))
+    new = replace(
+        old,
+        listens=old.listens.drop(columns="time").assign(plays=77),
+        ratings=old.ratings.drop(columns="time"),
+    )
+    wanted = expected(replace(old, listens=old.listens.assign(plays=77)))
+    load(app, old)
+    load(app, new, add=True)
+    assert snapshot(app.database) == wanted
+    assert expected(combined(old, new)) == wanted
+
+
 def test_added_ratings_keep_the_data_sets_scale(app):
     app.load(pd.DataFrame({"user": ["a", "a"], "artist": ["X", "Y"], "rating": [10, 7]}))
     app.load(pd.DataFrame({"user": ["b"], "artist": ["X"], "rating": [4]}), add=True)

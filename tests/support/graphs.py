@@ -62,6 +62,8 @@ def added(old, new):
     """The tables, by ids, after `load --add`."""
     old, new = by_ids(old), by_ids(new)
     both = {name: pd.concat([old[name], new[name]], ignore_index=True) for name in old}
+    if "time" in both["listens"]:
+        both["listens"]["time"] = both["listens"].groupby(PAIR)["time"].transform("last")
     both["listens"] = both["listens"].drop_duplicates(PAIR, keep="last")
     return Dataset.from_ids(**both | {"items": both["items"].iloc[::-1]})
 
