@@ -70,9 +70,12 @@ def test_compose_has_no_default_password(compose_config):
 def test_compose_binds_to_loopback_and_reports_no_usage(compose_config):
     result = compose_config(NEO4J_PASSWORD="chosen-by-the-user")
     assert result.returncode == 0, result.stderr
-    service = yaml.safe_load(result.stdout)["services"]["neo4j"]
+    services = yaml.safe_load(result.stdout)["services"]
+    ports = [port for service in services.values() for port in service.get("ports", [])]
+    assert ports
+    assert [port for port in ports if "127.0.0.1" not in str(port)] == []
+    service = services["neo4j"]
     assert service["image"] == f"neo4j:{NEO4J_VERSION}-community"
-    assert ["127.0.0.1" in str(port) for port in service["ports"]] == [True, True]
     assert service["environment"]["NEO4J_AUTH"] == "neo4j/chosen-by-the-user"
     assert service["environment"]["NEO4J_dbms_usage__report_enabled"] == "false"
     assert service["environment"]["NEO4J_client_allow__telemetry"] == "false"
