@@ -18,10 +18,12 @@ LINK_TYPES: dict[str, str] = {"album": "ON_ALBUM", "artist": "BY", "genre": "IN_
 """The relationship that leads to a parent of each kind."""
 
 
-def check_kind(kind: str | None) -> tuple[str, ...]:
-    """The one kind of item that was asked for, or all of them if none was."""
+def check_kind(kind: str | None, allowed: tuple[str, ...] = ITEM_KINDS) -> tuple[str, ...]:
+    """The one kind that was asked for, or all that are allowed if none was."""
     if kind is None:
-        return ITEM_KINDS
-    if kind not in ITEM_KINDS:
-        raise TunegraphError(f"There is no kind {kind!r}. Choose artist, album or track.")
+        return allowed
+    if kind not in allowed:
+        first, *others = allowed
+        choices = f"{', '.join(reversed(others))} or {first}" if others else first
+        raise TunegraphError(f"There is no kind {kind!r}. Choose {choices}.")
     return (kind,)

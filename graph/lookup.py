@@ -58,11 +58,6 @@ def find_item(reader: "Reader", text: str, kinds: Sequence[str] = ITEM_KINDS) ->
     return Node(matches[0].kind, matches[0].id, matches[0].name)
 
 
-def find_tag(reader: "Reader", text: str) -> Node:
-    """The tag that an id, a name or a `tag:id` stands for."""
-    return find_item(reader, text, ("tag",))
-
-
 def find_user(reader: "Reader", text: str) -> str:
     """The id of the user who has exactly this id, or else this name, or `user:id`."""
     for user_id in dict.fromkeys([text, text.removeprefix("user:")]):

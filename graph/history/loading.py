@@ -16,10 +16,11 @@ from tunegraph.graph.history.placing import belongs_to_data_set, place_history
 from tunegraph.graph.history.report import match_summary, tell_match
 from tunegraph.graph.history.saved import save_plays, saved_histories, saved_plays
 from tunegraph.graph.home import Home
+from tunegraph.graph.limits import check_name
 from tunegraph.graph.marker import read_marker
 from tunegraph.graph.progress import log, step
 from tunegraph.graph.readers.exports import read_export
-from tunegraph.graph.readers.plays import MAX_NAME_CHARACTERS, Plays
+from tunegraph.graph.readers.plays import Plays
 from tunegraph.graph.readers.reading import tell_how_read
 from tunegraph.graph.text import printable
 from tunegraph.graph.writes.schema import claim
@@ -36,8 +37,7 @@ def load_history(
     dry_run: bool = False,
 ) -> pd.DataFrame:
     """Add an export's plays to a person's history, and say how much of the history matched."""
-    if user != printable(user).strip() or not 0 < len(user) <= MAX_NAME_CHARACTERS:
-        raise TunegraphError("Give --user a short name with no spaces around it, such as me.")
+    check_name(user, "user")
     export = read_export(source, encoding=encoding)
     tell_how_read(export.notes, export.skipped)
 

@@ -15,7 +15,7 @@ from tunegraph.graph.readers.columns import PAIRS, Columns
 from tunegraph.graph.readers.columns_values import read_numbers
 from tunegraph.graph.readers.delimited_layout import Headerless, find_layout
 from tunegraph.graph.readers.delimited_rows import read_rows
-from tunegraph.graph.readers.files import Member, list_members
+from tunegraph.graph.readers.files import Member, only_member
 from tunegraph.graph.readers.text_table import TextTable
 
 TableSource: TypeAlias = str | os.PathLike[str] | Member | pd.DataFrame
@@ -44,7 +44,7 @@ def read_table(
     if isinstance(source, pd.DataFrame):
         table = TextTable.from_frame(source, frame_name)
     else:
-        member = source if isinstance(source, Member) else _only_member(source)
+        member = source if isinstance(source, Member) else _table_file(source)
         with step(f"Reading {member}"):
             table = _read_member(member, encoding, known, headerless)
     is_empty = (table.cells == "").all(axis=1)
@@ -93,18 +93,14 @@ def _bare_pairs(rows: list[list[str]]) -> Sequence[str] | None:
     return None
 
 
-def _only_member(path: str | os.PathLike[str]) -> Member:
+def _table_file(path: str | os.PathLike[str]) -> Member:
     if os.fspath(path).lower().endswith(_WORKBOOKS):
         raise TunegraphError(f"{path} is a workbook. Save its sheet as CSV first.")
-    members = list_members(path)
-    if len(members) != 1:
-        examples = ", ".join(member.name for member in members[:5]) or "nothing"
-        raise TunegraphError(
-            f"{path} holds {len(members)} files ({examples}), which are not a known data set or "
-            "a finished export. Give one table's own path, and any others with --catalog, "
-            "--friends and --tags."
-        )
-    return members[0]
+    return only_member(
+        path,
+        "They are not a known data set or a finished export. Give one table's own path, and any "
+        "others with --catalog, --friends and --tags.",
+    )
 
 
 def _read_member(

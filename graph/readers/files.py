@@ -113,6 +113,15 @@ class Member:
             return stream.read(_HEAD_BYTES).decode(_codec(encoding), errors="replace")
 
 
+def only_member(path: str | os.PathLike[str], advice: str = "Give the path of one.") -> Member:
+    """The one file at a path, which may be a folder or an archive."""
+    members = list_members(path)
+    if len(members) != 1:
+        examples = ", ".join(member.name for member in members[:5]) or "nothing"
+        raise TunegraphError(f"{path} holds {len(members)} files ({examples}). {advice}")
+    return members[0]
+
+
 def list_members(source: str | os.PathLike[str]) -> list[Member]:
     """A file itself, or the files at any depth of a folder or a zip, less hidden ones."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own raises on "~nobody")

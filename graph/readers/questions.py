@@ -9,7 +9,7 @@ import pandas as pd
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.readers.columns import header_key
 from tunegraph.graph.readers.delimited import read_pairs, read_table
-from tunegraph.graph.readers.files import Member, list_members
+from tunegraph.graph.readers.files import only_member
 from tunegraph.graph.readers.lines import Lines, as_series, is_filled
 from tunegraph.graph.readers.yahoo import read_blocks
 
@@ -27,7 +27,7 @@ _SUBMISSION_COLUMNS = ("trackid", "predictor")
 
 def layout_of(file: File, *, encoding: str | None = None) -> Layout | None:
     """Which of Yahoo's layouts a file is in, by how it opens."""
-    head = _only_member(file).head(encoding)
+    head = only_member(file).head(encoding)
     return next((name for name, opening in _OPENINGS.items() if re.match(opening, head)), None)
 
 
@@ -38,13 +38,13 @@ def read_questions(file: File, *, encoding: str | None = None) -> pd.DataFrame:
         (tracks,) = lines.fields("\t", 1, "the id of one track")
         return pd.DataFrame({"item": as_series(tracks)})
 
-    owners, counts, rows = read_blocks(_only_member(file), encoding, parse)
+    owners, counts, rows = read_blocks(only_member(file), encoding, parse)
     return _with_users(rows, owners.repeat(counts.tolist()), file)
 
 
 def read_labels(file: File, *, encoding: str | None = None) -> pd.DataFrame:
     """`user`, `item` and a `label` of 0 or 1, from either layout of labels or a submission."""
-    member, layout = _only_member(file), layout_of(file, encoding=encoding)
+    member, layout = only_member(file), layout_of(file, encoding=encoding)
     if layout == "submission":
         return read_submission(file, encoding=encoding)
     if layout in ("label blocks", "questions"):
@@ -58,7 +58,7 @@ def read_labels(file: File, *, encoding: str | None = None) -> pd.DataFrame:
 
 def read_submission(file: File, *, encoding: str | None = None) -> pd.DataFrame:
     """`user`, `item` and the predicted `label`, from rows `user_track,0 or 1`."""
-    table = read_table(_only_member(file), encoding=encoding, known=_SUBMISSION_COLUMNS)
+    table = read_table(only_member(file), encoding=encoding, known=_SUBMISSION_COLUMNS)
     headings = {header_key(str(heading)): str(heading) for heading in table.cells}
     if not all(name in headings for name in _SUBMISSION_COLUMNS):
         raise TunegraphError(f"{file} is not a submission. Its header must be TrackID,Predictor.")
@@ -86,10 +86,3 @@ def _with_users(rows: pd.DataFrame, users: "pd.Series[str]", file: File) -> pd.D
     rows = rows.reset_index(drop=True)
     rows.insert(0, "user", users.reset_index(drop=True))
     return rows
-
-
-def _only_member(file: File) -> Member:
-    members = list_members(file)
-    if len(members) != 1:
-        raise TunegraphError(f"{file} holds {len(members)} files. Give the path of one.")
-    return members[0]

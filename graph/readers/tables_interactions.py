@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.limits import MAX_PLAYS
 from tunegraph.graph.readers.columns import Columns
 from tunegraph.graph.readers.columns_values import read_numbers, read_times
-
-MAX_PLAYS = 10**9
-"""In one row. It keeps every sum far from overflow."""
 
 _USUAL_SCALES = (1, 5, 10, 100)
 _MBID = "([0-9a-f-]{36})?"

@@ -1,15 +1,14 @@
 """What a plain `item` column holds: tracks, albums, artists or genres."""
 
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.kinds import ITEM_KINDS, KINDS
+from tunegraph.graph.kinds import ITEM_KINDS, KINDS, check_kind
 from tunegraph.graph.readers.columns import Columns
 from tunegraph.graph.readers.text_table import shown
 
 
 def settle_kinds(tables: list[Columns], kind: str | None) -> None:
     """Turn every table's item columns into columns of a known kind."""
-    if kind is not None and kind not in KINDS:
-        raise TunegraphError(f"There is no kind {shown(kind)}. Choose from {', '.join(KINDS)}.")
+    check_kind(kind, KINDS)
     named = [k for k in ITEM_KINDS for table in tables if table.has(k) and not table.has("item")]
     plain = [table for table in tables if table.has("item") and "kind" not in table.roles]
     beside = {k for k in ITEM_KINDS for table in plain if table.has(k)}

@@ -6,7 +6,8 @@ from itertools import count
 from tunegraph.graph.database import Transaction
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.history.placing import delete_unused_nodes
-from tunegraph.graph.kinds import ITEM_KINDS, KINDS, LABELS
+from tunegraph.graph.kinds import KINDS, LABELS, check_kind
+from tunegraph.graph.limits import check_name
 from tunegraph.graph.lookup import Node, NotFoundError, find_item, find_user
 from tunegraph.graph.marker import read_marker
 from tunegraph.graph.progress import log
@@ -14,12 +15,10 @@ from tunegraph.graph.text import match_key, printable
 from tunegraph.graph.writes.derive import Touched, rebuild, within
 from tunegraph.graph.writes.unlink import unlink
 
-MAX_NAME_CHARACTERS = 200
-
 
 def add_listen(writer: Transaction, user: str, item: str, plays: int, kind: str | None) -> str:
     """Add plays to the user's count. Like each function here, it returns a message for people."""
-    user, node = _user_and_item(writer, user, item, _kinds(kind, ITEM_KINDS))
+    user, node = _user_and_item(writer, user, item, check_kind(kind))
     (row,) = writer.write("write/add-listen", plays=plays, **_pair(user, node))
     rebuild(within(writer), Touched(listeners={user}))
     done = f"User {user} now has {_plays(row['plays'])} of {_describe(node)}."
@@ -29,7 +28,7 @@ def add_listen(writer: Transaction, user: str, item: str, plays: int, kind: str 
 
 
 def add_rating(writer: Transaction, user: str, item: str, rating: float, kind: str | None) -> str:
-    user, node = _user_and_item(writer, user, item, _kinds(kind, KINDS))
+    user, node = _user_and_item(writer, user, item, check_kind(kind, KINDS))
     writer.write("write/add-rating", rating=rating, **_pair(user, node))
     rebuild(within(writer), Touched(listeners={user}))
     done = f"User {user} now rates {_describe(node)} {rating:g} out of 100."
@@ -47,8 +46,8 @@ def add_friendship(writer: Transaction, user: str, friend: str) -> str:
 
 
 def add_tag(writer: Transaction, user: str, item: str, tag: str, kind: str | None) -> str:
-    _check_name(tag, "tag")
-    user, node = _user_and_item(writer, user, item, _kinds(kind, ITEM_KINDS))
+    check_name(tag, "tag")
+    user, node = _user_and_item(writer, user, item, check_kind(kind))
     tags = _tags_named(writer, tag)
     tag_id, name = tags[0] if tags else (_unused_tag_id(writer, tag), tag)
     (row,) = writer.write(
@@ -60,7 +59,7 @@ def add_tag(writer: Transaction, user: str, item: str, tag: str, kind: str | Non
 
 def remove_listen(writer: Transaction, user: str, item: str, kind: str | None) -> str:
     """An album's or an artist's plays include those of its tracks, so these go too."""
-    user, node = find_user(writer, user), find_item(writer, item, _kinds(kind, ITEM_KINDS))
+    user, node = find_user(writer, user), find_item(writer, item, check_kind(kind))
     removed, touched = unlink(writer, [(user, node.kind, node.id)], ["LISTENED"])
     if not removed:
         raise NotFoundError(printable(f"User {user} has no plays of {_describe(node)}."))
@@ -70,7 +69,7 @@ def remove_listen(writer: Transaction, user: str, item: str, kind: str | None) -
 
 
 def remove_rating(writer: Transaction, user: str, item: str, kind: str | None) -> str:
-    user, node = find_user(writer, user), find_item(writer, item, _kinds(kind, KINDS))
+    user, node = find_user(writer, user), find_item(writer, item, check_kind(kind, KINDS))
     removed, touched = unlink(writer, [(user, node.kind, node.id)], ["RATED"], below=False)
     if not removed:
         raise NotFoundError(
@@ -89,7 +88,7 @@ def remove_friendship(writer: Transaction, user: str, friend: str) -> str:
 
 
 def remove_tag(writer: Transaction, user: str, item: str, tag: str, kind: str | None) -> str:
-    user, node = find_user(writer, user), find_item(writer, item, _kinds(kind, ITEM_KINDS))
+    user, node = find_user(writer, user), find_item(writer, item, check_kind(kind))
     for tag_id, name in _tags_named(writer, tag):
         for row in writer.write("write/remove-tag", tag=tag_id, **_pair(user, node)):
             rebuild(within(writer), Touched(taggers={user}, tagged={row["item"]}))
@@ -105,12 +104,6 @@ def remove_user(writer: Transaction, user_id: str) -> None:
         writer.write("write/delete-unused-tags", tags=row["tags"])
         if row["personal"]:
             delete_unused_nodes(writer)
-
-
-def _kinds(kind: str | None, allowed: Sequence[str]) -> Sequence[str]:
-    if kind is not None and kind not in allowed:
-        raise TunegraphError(f"The kind must be one of {', '.join(allowed)}, and not {kind!r}.")
-    return [kind] if kind else allowed
 
 
 def _user_and_item(
@@ -137,18 +130,10 @@ def _find_or_create_user(writer: Transaction, user: str) -> str:
         return find_user(writer, user)
     except NotFoundError:
         user = user.removeprefix("user:")
-        _check_name(user, "user")
+        check_name(user, "user")
         writer.write("write/create-nodes", label="User", id=[user], name=[user], key=[None])
         log.info("There was no user %s, so this makes one.", user)
         return user
-
-
-def _check_name(name: str, what: str) -> None:
-    if name != printable(name).strip() or not 0 < len(name) <= MAX_NAME_CHARACTERS:
-        raise TunegraphError(
-            f"A {what} needs a name of 1 to {MAX_NAME_CHARACTERS} characters, with no control "
-            "characters in it and no spaces around it."
-        )
 
 
 def _tags_named(writer: Transaction, name: str) -> list[tuple[str, str]]:

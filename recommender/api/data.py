@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.limits import MAX_PLAYS
 from tunegraph.graph.marker import HomeHasData, read_marker, require_data
 from tunegraph.graph.progress import log
 from tunegraph.graph.text import printable
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from tunegraph.graph.readers.source import Source
 
 __all__ = ["Data", "HomeHasData"]
-
-MAX_PLAYS = 10**9
 
 
 class Data(Connected):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.kinds import KINDS
+from tunegraph.graph.kinds import KINDS, check_kind
 from tunegraph.recommender.api.base import Connected
 
 if TYPE_CHECKING:
@@ -102,7 +102,6 @@ class Querying(Connected):
 
 
 def _check(kind: str | None, kinds: tuple[str, ...], n: int) -> None:
-    if kind is not None and kind not in kinds:
-        raise TunegraphError(f"The kind must be one of {', '.join(kinds)}, not {kind!r}.")
+    check_kind(kind, kinds)
     if n < 1:
         raise TunegraphError(f"n must be 1 or more, not {n}.")

@@ -2,7 +2,7 @@ import pytest
 
 from support.shared_graph import dataset_of, loaded
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.lookup import Node, find_item, find_tag, find_user
+from tunegraph.graph.lookup import Node, find_item, find_user
 
 ARTISTS = {
     "1": "Björk",
@@ -75,7 +75,7 @@ def test_one_query_finds_the_artist(graph, text, artist):
 def test_kinds_narrow_the_search(graph):
     assert find_item(graph, "Portishead", ("album",)).id == "a1"
     assert find_item(graph, "trip hop", ("genre",)) == Node("genre", "g1", "Trip-Hop")
-    assert find_tag(graph, "late night").name == "Late Night"
+    assert find_item(graph, "late night", ("tag",)).name == "Late Night"
     with pytest.raises(TunegraphError, match="no track, album or artist"):
         find_item(graph, "genre:g1")
 

@@ -145,7 +145,7 @@ def test_a_refused_export_and_a_dry_run_write_nothing(app, catalogue, load):
         load("Björk", user="1")
     with pytest.raises(TunegraphError, match="no listens"):
         load("Various Artists")
-    with pytest.raises(TunegraphError, match="short name"):
+    with pytest.raises(TunegraphError, match="needs a name"):
         load("Björk", user=" ")
     assert load("Björk", dry_run=True)["matched"][0] == 1
     assert personal_names(app) == []
