@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from support.servers import server_environment
 from tunegraph.graph.address import Address
 from tunegraph.graph.home import Home
 from tunegraph.graph.server.jars import NEO4J_VERSION
@@ -114,13 +115,8 @@ def app(database, tmp_path):
 @pytest.fixture
 def cli_environment(database, tmp_path):
     """The environment in which a subprocess finds the same home and database as `app`."""
-    address = database.address
-    return os.environ | {
-        "TUNEGRAPH_HOME": str(tmp_path / "home"),
-        "NEO4J_URI": address.uri,
-        "NEO4J_USERNAME": address.username,
-        "NEO4J_PASSWORD": address.password,
-    }
+    home = {"TUNEGRAPH_HOME": str(tmp_path / "home")}
+    return os.environ | home | server_environment(database.address)
 
 
 @pytest.fixture

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from support import graphs
 from tunegraph.graph.dataset import Dataset
-from tunegraph.graph.readers.reading import Reading
-from tunegraph.graph.writes.load import load_dataset
 from tunegraph.recommender.matrices.catalog import Catalog
 from tunegraph.recommender.split import Split
 
@@ -51,7 +50,7 @@ def in_memory(dataset):
 
 
 def load(app, dataset):
-    load_dataset(app.database, app.home, Reading(dataset, "a test"), replace=True)
+    graphs.load(app, dataset, replace=True)
 
 
 def whole_graph(database):

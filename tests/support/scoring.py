@@ -1,13 +1,13 @@
 """Small graphs for the scorers: generating them, loading them, and asking about every pair."""
 
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import strategies as st
 
+from support.graphs import load
 from support.shared_graph import dataset_of
-from tunegraph.graph.readers.reading import Reading
-from tunegraph.graph.writes.load import load_dataset
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.scorers.registry import find_method
@@ -15,7 +15,7 @@ from tunegraph.recommender.scorers.registry import find_method
 
 def replace_graph(database, home, dataset):
     """Put the data set in the graph, in place of any other, and return its community."""
-    load_dataset(database, home, Reading(dataset, "a test"), replace=True)
+    load(SimpleNamespace(database=database, home=home), dataset, replace=True)
     return Community.of(dataset)
 
 

@@ -60,3 +60,12 @@ def wait_until(condition, seconds=180):
 def kill(process):
     process.kill()
     wait_until(lambda: not is_alive(process))
+
+
+def server_environment(address):
+    """The variables that lead tunegraph to this server, as to one of the user's own."""
+    return {
+        "NEO4J_URI": address.uri,
+        "NEO4J_USERNAME": address.username,
+        "NEO4J_PASSWORD": address.password,
+    }

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 import pandas as pd
 from typer.testing import CliRunner
 
+from support.graphs import load
+from support.servers import server_environment
 from tunegraph import cli
 from tunegraph.graph.dataset import Dataset
-from tunegraph.graph.readers.reading import Reading
-from tunegraph.graph.writes.load import load_dataset
 from tunegraph.recommender import Tunegraph
 
 _COLUMNS = {
@@ -34,7 +34,7 @@ def loaded(neo4j, home, dataset):
     """The Python API on the test server, which then holds this data set and nothing else."""
     with Tunegraph(home, server=neo4j) as app:
         app.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", write=True)
-        load_dataset(app.database, app.home, Reading(dataset, "a test"))
+        load(app, dataset)
         yield app
 
 
@@ -42,11 +42,7 @@ def invoke(app, *arguments, input=None):
     """Run a command on the home and server of `app`. A traceback fails the test."""
     environment = {"TUNEGRAPH_HOME": str(app.home.path)}
     if app.server:
-        environment |= {
-            "NEO4J_URI": app.server.uri,
-            "NEO4J_USERNAME": app.server.username,
-            "NEO4J_PASSWORD": app.server.password,
-        }
+        environment |= server_environment(app.server)
     return CliRunner().invoke(
         cli.app,
         list(map(str, arguments)),
