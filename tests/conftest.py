@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from support.servers import server_environment
 from tunegraph.graph.address import Address
 from tunegraph.graph.home import Home
 from tunegraph.graph.server.jars import NEO4J_VERSION
@@ -115,6 +114,8 @@ def app(database, tmp_path):
 @pytest.fixture
 def cli_environment(database, tmp_path):
     """The environment in which a subprocess finds the same home and database as `app`."""
+    from support.servers import server_environment
+
     home = {"TUNEGRAPH_HOME": str(tmp_path / "home")}
     return os.environ | home | server_environment(database.address)
 
