@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
+from tunegraph.graph.atomic import remove_drafts, replacing
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.home import Home
 from tunegraph.graph.readers.plays import COLUMNS
@@ -31,20 +32,13 @@ def saved_plays(home: Home, user: str) -> pd.DataFrame:
 def save_plays(home: Home, user: str, plays: pd.DataFrame) -> None:
     """Put a person's plays on the disk for good. Hold the home's write lock."""
     path = _path(home, user)
-    partial = path.with_suffix(".partial")
     table = pa.Table.from_pandas(plays[list(COLUMNS)], preserve_index=False)
     table = table.replace_schema_metadata({_FORMAT_KEY: str(FORMAT), _USER_KEY: user})
     with disk_errors("Cannot save the listening history"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            partial.touch(mode=0o600)
-            with partial.open("wb") as file:
-                pyarrow.parquet.write_table(table, file, write_page_checksum=True)
-            flush(partial)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-        flush(path.parent)
+        remove_drafts(path)
+        with replacing(path, private=True) as draft, draft.open("wb") as file:
+            pyarrow.parquet.write_table(table, file, write_page_checksum=True)
         flush(home.path)
 
 
@@ -54,7 +48,7 @@ def forget_history(home: Home, user: str) -> None:
     if path.parent.is_dir():
         with disk_errors("Cannot delete the listening history"):
             path.unlink(missing_ok=True)
-            path.with_suffix(".partial").unlink(missing_ok=True)
+            remove_drafts(path)
             flush(path.parent)
 
 

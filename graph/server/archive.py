@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from tunegraph.graph.atomic import remove_drafts, replacing
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.home import Home
 from tunegraph.graph.progress import step
 from tunegraph.graph.server import swap
-from tunegraph.graph.server.files import files_in, flush
+from tunegraph.graph.server.files import files_in
 from tunegraph.graph.server.instance import Instance
 from tunegraph.graph.server.jars import NEO4J_VERSION
 
@@ -31,23 +32,17 @@ def write(home: Home, file: Path) -> None:
     """Back up a home whose server is stopped. `file` appears whole or not at all."""
     paths = [path for part in _parts(home) for path in files_in(part)]
     manifest = {"format": FORMAT, "neo4j": NEO4J_VERSION, "files": len(paths)}
-    partial = file.with_name(f".{file.name}.partial")
-    try:
-        partial.touch(mode=0o600)  # It holds people's listening.
-        with (
-            zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-            step("Writing the backup", sum(path.stat().st_size for path in paths)) as advance,
-        ):
-            archive.writestr(MANIFEST, json.dumps(manifest))
-            for path in paths:
-                name = path.relative_to(home.path).as_posix()
-                with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:
-                    _copy(source, target, advance)
-        flush(partial)
-        partial.replace(file)
-        flush(file.parent)
-    finally:
-        partial.unlink(missing_ok=True)
+    remove_drafts(file)
+    with (
+        replacing(file, private=True) as draft,  # It holds people's listening.
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        step("Writing the backup", sum(path.stat().st_size for path in paths)) as advance,
+    ):
+        archive.writestr(MANIFEST, json.dumps(manifest))
+        for path in paths:
+            name = path.relative_to(home.path).as_posix()
+            with path.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:
+                _copy(source, target, advance)
 
 
 def check_target(home: Home, file: Path) -> None:

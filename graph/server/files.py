@@ -1,4 +1,4 @@
-"""File operations that a crash cannot leave half done."""
+"""Flushing, deleting and listing files, and explaining a disk's errors."""
 
 import os
 import shutil
@@ -7,16 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tunegraph.graph.errors import TunegraphError
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replace a file at once with one that only its owner can read."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    partial.touch(mode=0o600)
-    partial.write_text(text, encoding="utf-8")
-    flush(partial)
-    partial.replace(path)
 
 
 def flush(path: Path) -> None:

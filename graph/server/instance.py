@@ -9,7 +9,9 @@ from typing import NamedTuple
 import psutil
 
 from tunegraph.graph.address import Address
-from tunegraph.graph.server.files import files_in, write_private
+from tunegraph.graph.atomic import write_private
+from tunegraph.graph.errors import TunegraphError
+from tunegraph.graph.server.files import files_in
 from tunegraph.graph.server.ports import LOOPBACK, Ports
 
 SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
@@ -90,7 +92,7 @@ class Instance:
         """
         state = self.read_state()
         if state.pid:
-            with suppress(OSError):  # A full disk must not prevent a stop.
+            with suppress(OSError, TunegraphError):  # A full disk must not prevent a stop.
                 self.write_state(State(state.ports))
         processes = [p for p in map(_process, psutil.pids()) if p and self._owns(p)]
         for process in processes:

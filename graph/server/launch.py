@@ -14,11 +14,12 @@ import psutil
 from neo4j.exceptions import AuthError
 
 from tunegraph.graph.address import Address
+from tunegraph.graph.atomic import write_private
 from tunegraph.graph.database import Database
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.progress import log, step
 from tunegraph.graph.server import browser, class_archive, jars, java, settings
-from tunegraph.graph.server.files import remove, write_private
+from tunegraph.graph.server.files import remove
 from tunegraph.graph.server.instance import (
     ADMIN_CLASS,
     POLL_SECONDS,

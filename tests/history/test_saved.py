@@ -35,6 +35,14 @@ def test_any_name_has_a_private_file_of_its_own(home, plays):
     assert sorted(saved_histories(home)) == ["../../me", "Me"]
 
 
+def test_forgetting_deletes_the_draft_of_a_killed_save(home, plays):
+    save_plays(home, "me", plays)
+    (path,) = home.histories.iterdir()
+    path.with_name(f".{path.name}.1.partial").write_bytes(path.read_bytes())
+    forget_history(home, "me")
+    assert list(home.histories.iterdir()) == []
+
+
 def test_ip_addresses_are_not_kept(home, plays):
     save_plays(home, "me", plays)
     assert sources.IP_ADDRESS not in saved_plays(home, "me").to_csv()
