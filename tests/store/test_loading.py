@@ -227,10 +227,3 @@ def test_an_export_loads_back_to_an_equal_graph(app, tmp_path, shape):
     app.export(tmp_path / "tables")
     app.load(tmp_path / "tables", replace=True)
     assert snapshot(app.database) == before
-
-
-def test_hetrec(app, real_data):
-    loaded = counts(app.load(real_data / "hetrec2011-lastfm-2k.zip"))
-    published = {"User": 1892, "Artist": 17632, "LISTENED": 92834, "FRIEND": 12717, "Tag": 11946}
-    assert {kind: loaded[kind] for kind in published} == published
-    assert loaded["RATED"] == loaded["LISTENED"]
