@@ -69,6 +69,10 @@ def _write(transactions: Transactions, load: Load) -> None:
     if load.deletes:
         delete_everything(transactions)
     touched = write_facts(transactions, load.dataset, merge=load.adds)
+    if load.adds and load.after.ratings_roll_up:
+        # These rows may be the ones that turn it on, and a history can have rated tracks before.
+        with transactions() as transaction:
+            touched.listeners.update(row["id"] for row in transaction.read("write/personal-users"))
     rebuild(transactions, touched if load.adds else None)
 
 
