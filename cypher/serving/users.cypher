@@ -1,4 +1,4 @@
 // The id of every user.
 MATCH (me:User)
-WHERE me.id IS NOT NULL
+WHERE me.id IS :: STRING NOT NULL
 RETURN collect(me.id) AS ids

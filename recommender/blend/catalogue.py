@@ -85,8 +85,7 @@ class Siblings(Part):
             "size": np.log1p(self.sizes[parents]),
         }
         if self.community.lowest_like:
-            ratings = users.ratings[:, self.span]
-            disliked = where(ratings, ratings.data < self.community.lowest_like)
+            disliked = self.community.disliked(users, self.kind)
             features["disliked"] = total(with_values(disliked, 1))
         if self.als:
             above = Pairs(pairs.rows, parents)

@@ -14,7 +14,7 @@ from tunegraph.recommender.blend.part import Features
 from tunegraph.recommender.blend.ranker import Examples
 from tunegraph.recommender.evaluation import tasks as protocol
 from tunegraph.recommender.evaluation.answers import listable
-from tunegraph.recommender.evaluation.trial import sample_users
+from tunegraph.recommender.evaluation.trial import is_a_sample, sample_users
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.live import guests
@@ -32,7 +32,6 @@ _STRANGERS = 2
 """Random items for each user, so that the ranker has seen what no part would propose."""
 _MOST_ASKED = 6
 _NEGATIVES_A_POSITIVE = 2
-_NEARLY_ALL = 0.9
 
 _NEWCOMER_SHARE = 0.06
 _NEWCOMER_LENGTHS = (0, 1, 1, 2, 3, 5, 10)
@@ -114,8 +113,9 @@ class Folds:
         with fold.graph() as graph:
             if "top-n" in self.tasks:
                 # A newcomer also stands in for a guest, who has neither friends nor tags.
-                strangers = guests(community.histories.ratings[newcomers], community)
-                strangers = replace(strangers, members=newcomers)
+                own = community.histories[newcomers]
+                strangers = guests(own.ratings, community)
+                strangers = replace(strangers, members=newcomers, unrated_plays=own.unrated_plays)
                 positives = _among(liked, newcomers)
                 listed = self._candidates(evidence, strangers, positives, allowed, graph)
                 batches.append(_Batch(strangers, {"top-n": listed}, positives))
@@ -166,7 +166,7 @@ class Folds:
         # negatives here. Any more than that really have gone unplayed.
         from_a_split = orphaned[span].sum() / max(1, never_heard[span].sum())
         dropped = never_heard[asked.items] & (self.rng.random(len(asked)) < from_a_split)
-        if users < _NEARLY_ALL * len(fold):
+        if is_a_sample(users, self._community):
             # With only some users held out, an orphan is almost surely the asked user's own.
             dropped |= orphaned[asked.items]
         return asked[~dropped]

@@ -17,7 +17,6 @@ from tunegraph.recommender.matrices.sparse import (
     entry_rows,
     row_sizes,
     unit_rows,
-    where,
     with_values,
 )
 from tunegraph.recommender.scorers.als import Als
@@ -44,11 +43,11 @@ class Factors(Scores):
         features: Features = {}
         features["score"], features["cosine"] = agreement(self.fine, users, local)
         features["coarse"], features["coarse cosine"] = agreement(self.coarse, users, local)
-        ratings = users.ratings[:, self.span]
-        is_liked = ratings.data >= self.community.lowest_like
-        features["nearest"], features["near"] = self._nearness(where(ratings, is_liked), local)
+        liked = self.community.liked(users, self.kind)
+        features["nearest"], features["near"] = self._nearness(liked, local)
         if self.community.lowest_like:
-            features["near disliked"] = self._nearness(where(ratings, ~is_liked), local)[1]
+            disliked = self.community.disliked(users, self.kind)
+            features["near disliked"] = self._nearness(disliked, local)[1]
         return features
 
     def _nearness(self, history: Matrix, pairs: Pairs) -> tuple[Floats, Floats]:
@@ -98,7 +97,7 @@ class Neighbours(Part):
         items = pairs.items - self.span.start
         shares = np.empty((len(_NEIGHBOUR_POWERS), len(pairs)), np.float32)
         directions = self._directions(users)
-        size = max(1, _BLOCK_CELLS // len(self.community) // len(_NEIGHBOUR_POWERS))
+        size = max(1, _BLOCK_CELLS // (len(self.community) + 1) // len(_NEIGHBOUR_POWERS))
         for rows, place, block in pairs.in_blocks(len(users), size):
             cosines = (directions[rows] @ self.directions).toarray()
             members = users.members[rows]
@@ -108,7 +107,7 @@ class Neighbours(Part):
             asked, column = np.unique(items[place], return_inverse=True)
             sums = (self.fans[asked] @ weights.T).reshape(len(asked), len(shares), len(cosines))
             shares[:, place] = sums[column, :, block.rows].T
-        overall = row_sizes(self.fans)[items] / np.float32(len(self.community))
+        overall = row_sizes(self.fans)[items] / np.float32(max(1, len(self.community)))
         features = dict(zip(_NEIGHBOUR_POWERS, shares, strict=True))
         features |= {f"{name} lift": ratio(each, overall) for name, each in features.items()}
         return features | self._pairings(users, Pairs(pairs.rows, items))
@@ -208,7 +207,7 @@ def _habits(community: Community, users: Histories, kind: str) -> Features:
         "rarities": mean(others <= 3),
     }
     if "friendships" in community.has:
-        habits["friends"] = np.log1p(row_sizes(users.friends), dtype=np.float32)
+        habits["friends"] = np.log1p(users.friend_counts, dtype=np.float32)
     if "tags" in community.has:
         habits["tagged"] = np.log1p(row_sizes(users.tagged), dtype=np.float32)
     return habits

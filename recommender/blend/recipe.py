@@ -9,7 +9,7 @@ from tunegraph.recommender.blend.catalogue import Descriptions, Siblings
 from tunegraph.recommender.blend.evidence import Evidence
 from tunegraph.recommender.blend.listening import Factors, Habits, Neighbours, Popularity
 from tunegraph.recommender.blend.part import Part, Scores
-from tunegraph.recommender.blend.rules import Friends, Taxonomy
+from tunegraph.recommender.blend.rules import Friendships, Taxonomy
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.scorers.als import Als
 from tunegraph.recommender.scorers.base import Scorer
@@ -89,7 +89,7 @@ class Recipe:
         if "genres" in community.has:
             parts.append(Descriptions())
         if "friendships" in community.has:
-            parts.append(Friends())
+            parts.append(Friendships())
         return parts
 
 

@@ -5,25 +5,31 @@ import numpy as np
 from tunegraph.graph.arrays import Mask
 from tunegraph.graph.database import Reader
 from tunegraph.recommender.blend.part import Features, Part
+from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.matrices.sparse import row_sizes
-from tunegraph.recommender.scorers.rule import WalkingRule
+from tunegraph.recommender.scorers.social import Friends
 from tunegraph.recommender.scorers.taxonomy import TaxonomyRule
 
 # With more items than this, a user's own listening finds the candidates that friends would.
 _SHORT_HISTORY = 15
 
 
-class Friends(Part):
+class Friendships(Part):
     in_graph = True
 
     def __init__(self) -> None:
-        super().__init__("friends", rule=WalkingRule("rules/friends"))
+        self.rule = Friends()
+        super().__init__("friends", rule=self.rule)
+
+    def fit(self, community: Community, kind: str) -> None:
+        super().fit(community, kind)
+        self.rule.lowest_rating = community.lowest_like
 
     def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
-        count = np.nan_to_num(self.scorers["rule"].score(users, pairs, graph))
-        friends = np.maximum(row_sizes(users.friends)[pairs.rows], count)
+        count = np.nan_to_num(self.rule.score(users, pairs, graph))
+        friends = users.friend_counts[pairs.rows]
         return {
             "count": count,
             "share": count / (friends + 1),
@@ -32,7 +38,7 @@ class Friends(Part):
 
     def propose(self, users: Histories, width: int, allowed: Mask, graph: Reader) -> Pairs:
         rows = np.flatnonzero(row_sizes(users.ratings[:, self.span]) <= _SHORT_HISTORY)
-        best = self.scorers["rule"].top(users[rows], width // 2, allowed, graph).pairs
+        best = self.rule.top(users[rows], width // 2, allowed, graph).pairs
         return Pairs(rows[best.rows], best.items)
 
 

@@ -14,6 +14,7 @@ from tunegraph.recommender.evaluation.files import positions_of
 from tunegraph.recommender.evaluation.tasks import (
     PICKS,
     Questions,
+    are_dislikes,
     ask,
     draw,
     fifth_of_each,
@@ -123,7 +124,8 @@ class Splitter:
             log.warning("Held-out pairs that are not in the data, which are %s: %d.", fate, absent)
 
         if self.task == "top-n":
-            liked = ~(ratings < community.lowest_like)
+            liked = np.ones(len(pairs), dtype=bool)
+            liked[listed] = ~are_dislikes(community, pairs[listed])
             questions = Questions(pairs[listed], pairs[labels], liked[labels])
         elif labelled:
             whole_six = (row_totals(pairs) == 2 * PICKS) | (self.task == "will-listen")

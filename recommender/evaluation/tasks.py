@@ -98,10 +98,17 @@ def askable(task: Task, community: Community, kind: str, pairs: Pairs) -> Mask:
     if task == "will-listen":
         return own
     if task == "top-n":
-        return own & (ratings >= community.lowest_like)
-    played = ~np.isnan(values_at(histories.plays, pairs))
+        return own & ~are_dislikes(community, pairs)
+    played = ~np.isnan(values_at(histories.unrated_plays, pairs))
     listened_to: Mask = community.listeners[pairs.items] >= FEWEST_LISTENERS
-    return own & listened_to & _is_high(ratings, played, community)
+    return own & listened_to & _is_high(ratings, played)
+
+
+def are_dislikes(community: Community, pairs: Pairs) -> Mask:
+    """Which pairs of a member and an item have a rating that is a dislike."""
+    rows, local = np.unique(pairs.rows, return_inverse=True)
+    disliked = community.disliked(community.histories[rows], None)
+    return ~np.isnan(look_up(disliked, local, pairs.items))
 
 
 def draw_negatives(
@@ -160,15 +167,15 @@ def _negative_weights(task: Task, community: Community, kind: str) -> Floats:
         return of_kind.astype(np.float64)
     if task == "top-n":
         return (of_kind & (community.listeners > 0)).astype(np.float64)
-    ratings, plays = community.histories.ratings, community.histories.plays
+    ratings, plays = community.histories.ratings, community.histories.unrated_plays
     # Whatever was played has a rating, so equal sizes mean the same entries.
     played = np.full(ratings.nnz, plays.nnz > 0)
     if 0 < plays.nnz < ratings.nnz:
         played = ~np.isnan(look_up(plays, entry_rows(ratings), ratings.indices))
-    high = ratings.indices[_is_high(ratings.data, played, community)]
+    high = ratings.indices[_is_high(ratings.data, played)]
     fans = np.bincount(high, minlength=len(of_kind))
     return np.where(of_kind & (community.listeners >= FEWEST_LISTENERS), fans, 0.0)
 
 
-def _is_high(ratings: Floats, played: Mask, community: Community) -> Mask:
-    return (ratings >= _HIGH_RATING) | (played & (ratings >= community.lowest_like))
+def _is_high(ratings: Floats, only_played: Mask) -> Mask:
+    return (ratings >= _HIGH_RATING) | only_played

@@ -83,13 +83,17 @@ class Trial:
         When everybody holds out, negatives lose their last listener about as often as positives.
         When a sample does, hardly any negative does.
         """
-        active = np.count_nonzero(row_sizes(self.whole.community.histories.ratings))
-        return len(self.members) < _NEARLY_ALL * int(active)
+        return is_a_sample(len(self.members), self.whole.community)
 
     @cached_property
     def history_lengths(self) -> Ints:
         """How many items of the kind each user has in training."""
         return row_sizes(self.users.ratings[:, self.whole.catalog.span(self.kind)])
+
+
+def is_a_sample(users: int, community: Community) -> bool:
+    """Whether so many users fall well short of all the members who have any item."""
+    return users < _NEARLY_ALL * int(np.count_nonzero(row_sizes(community.histories.ratings)))
 
 
 def sample_users(community: Community, kind: str, most: int, rng: np.random.Generator) -> Ints:

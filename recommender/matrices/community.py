@@ -17,8 +17,10 @@ from tunegraph.recommender.matrices.dislikes import lowest_like
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.sparse import (
     Matrix,
+    apart_from,
     column_sizes,
     from_entries,
+    row_sizes,
     where,
     with_values,
 )
@@ -45,7 +47,7 @@ class Community(Saved):
     has: tuple[str, ...]
     """Which of friendships, tags, albums, artists and genres are linked to anything."""
     lowest_like: float
-    """Ratings below this are dislikes. It is 0 where even a low rating shows interest."""
+    """Given ratings below this are dislikes. It is 0 where even a low rating shows interest."""
 
     @classmethod
     def of(
@@ -60,14 +62,17 @@ class Community(Saved):
         plays = all_plays(played, catalog)
         ends = dataset.friendships
         friends = from_entries(ends["user"], ends["friend"], 1, (users, users))
+        friends = (friends + friends.T).tocsr()
         histories = Histories(
             ids=dataset.users["id"].to_numpy(dtype=object),
             members=np.arange(users),
             ratings=all_ratings(given, plays, catalog, dataset.ratings_roll_up),
             plays=plays,
+            unrated_plays=apart_from(plays, given),
             tagged=from_entries(taggings["user"], taggings["item"], 1, (users, items)),
             tag_uses=from_entries(taggings["user"], taggings["tag"], 1, (users, tags)),
-            friends=(friends + friends.T).tocsr(),
+            friends=friends,
+            friend_counts=row_sizes(friends),
         )
         usual_kind = _usual_kind(column_sizes(played) + column_sizes(given), catalog)
         item_tags = from_entries(taggings["item"], taggings["tag"], 1, (items, tags))
@@ -107,8 +112,21 @@ class Community(Saved):
 
     def liked(self, users: Histories, kind: str | None) -> Matrix:
         """These users by the items of one kind, from column 0: their ratings, less the dislikes."""
-        ratings = users.ratings[:, self.catalog.span(kind)] if kind else users.ratings
-        return where(ratings, ratings.data >= self.lowest_like) if self.lowest_like else ratings
+        ratings = self._of_kind(users.ratings, kind)
+        if not self.lowest_like:
+            return ratings
+        if not users.unrated_plays.nnz:
+            return where(ratings, ratings.data >= self.lowest_like)
+        return apart_from(ratings, self.disliked(users, kind))
+
+    def disliked(self, users: Histories, kind: str | None) -> Matrix:
+        """The ratings that `liked` leaves out."""
+        ratings = self._of_kind(users.ratings, kind)
+        low = where(ratings, ratings.data < self.lowest_like)
+        return apart_from(low, self._of_kind(users.unrated_plays, kind))
+
+    def _of_kind(self, matrix: Matrix, kind: str | None) -> Matrix:
+        return matrix[:, self.catalog.span(kind)] if kind else matrix
 
     def likes(self, users: Histories, kind: str) -> Matrix:
         """`liked`, with 1 for every rating."""
@@ -123,7 +141,8 @@ class Community(Saved):
         """The community with nothing left of one user's id and rows."""
         others = np.delete(np.arange(len(self)), row)
         kept = self.histories[others]
-        kept = replace(kept, members=np.arange(len(others)), friends=kept.friends[:, others])
+        friends, members = kept.friends[:, others], np.arange(len(others))
+        kept = replace(kept, members=members, friends=friends, friend_counts=row_sizes(friends))
         listeners = self.listeners - column_sizes(self.histories.ratings[[row]])
         return replace(self, histories=kept, listeners=listeners)
 

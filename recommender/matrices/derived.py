@@ -11,7 +11,7 @@ from tunegraph.recommender.matrices.sparse import Matrix, entry_rows, overlay, w
 
 def all_plays(given: Matrix, catalog: Catalog) -> Matrix:
     """Given plays, and their sums for albums and artists."""
-    return overlay(given, given @ catalog.ancestors)
+    return overlay(given, (given @ catalog.ancestors).sorted_indices())
 
 
 def all_ratings(given: Matrix, plays: Matrix, catalog: Catalog, roll_up: bool) -> Matrix:

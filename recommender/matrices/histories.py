@@ -22,12 +22,16 @@ class Histories(Saved):
     """Users by items, 0 to 100. Every interaction has an entry, and a stored 0 is a rating."""
     plays: Matrix
     """Users by items."""
+    unrated_plays: Matrix
+    """The plays for which the user gave no rating. However few, they are never a dislike."""
     tagged: Matrix
     """Users by items: how many tags the user put on the item."""
     tag_uses: Matrix
     """Users by tags: how often the user used the tag."""
     friends: Matrix
     """Users by members of the community: 1 for a friend."""
+    friend_counts: Ints
+    """These also count the friends who are not members."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -40,12 +44,12 @@ class Histories(Saved):
     @property
     def blank(self) -> Mask:
         """Those of whom nothing is known: no item, no tag and no friend."""
-        edges = row_sizes(self.ratings) + row_sizes(self.tagged) + row_sizes(self.friends)
+        edges = row_sizes(self.ratings) + row_sizes(self.tagged) + self.friend_counts
         return np.equal(edges, 0)
 
     def known(self, catalog: Catalog) -> Matrix:
         """Users by items: 1 for all that a user has heard, rated or tagged, or any part of."""
-        touched = with_values(self.ratings, 1) + self.tagged
+        touched = with_values(self.ratings, 1) + with_values(self.plays, 1) + self.tagged
         known = touched + touched @ catalog.ancestors
         known.sort_indices()
         return with_values(known, np.float32(1))

@@ -11,13 +11,13 @@ from tunegraph.graph.kinds import LABELS
 from tunegraph.recommender.matrices.catalog import Catalog
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.histories import Histories
-from tunegraph.recommender.matrices.sparse import Matrix, from_entries, with_values
+from tunegraph.recommender.matrices.sparse import Matrix, apart_from, from_entries, with_values
 
 
 def read_histories(graph: Reader, ids: Sequence[str], community: Community) -> Histories:
     """These users as the graph has them now, less any that it lacks.
 
-    Items, tags and friends that the model does not know are left out.
+    Items, tags and friends that the model does not know have no column.
     """
     records = graph.read("extract/histories", users=list(ids))
     catalog = community.catalog
@@ -31,21 +31,26 @@ def read_histories(graph: Reader, ids: Sequence[str], community: Community) -> H
     def entries(key: str) -> list[Any]:
         return [entry for record in records for entry in record[key]]
 
-    def by_item(key: str) -> Matrix:
+    def by_item(key: str, columns: Ints | None = None) -> Matrix:
         edges = entries(key)
-        return matrix(key, len(catalog), _positions(edges, catalog), [edge[2] for edge in edges])
+        columns = _positions(edges, catalog) if columns is None else columns
+        return matrix(key, len(catalog), columns, [edge[2] for edge in edges])
 
+    plays, rated = by_item("plays"), _positions(entries("ratings"), catalog)
+    given = by_item("ratings", np.where([edge[3] for edge in entries("ratings")], rated, -1))
     uses = entries("tag_uses")
     tags = catalog.tag_positions.of(use[0] for use in uses)
     found = [record["user"] for record in records]
     return Histories(
         ids=np.array(found, dtype=object),
         members=community.members.of(found),
-        ratings=by_item("ratings"),
-        plays=by_item("plays"),
+        ratings=by_item("ratings", rated),
+        plays=plays,
+        unrated_plays=apart_from(plays, given),
         tagged=by_item("tagged"),
         tag_uses=matrix("tag_uses", len(catalog.tag_ids), tags, [use[1] for use in uses]),
         friends=matrix("friends", len(community), community.members.of(entries("friends")), 1),
+        friend_counts=np.array([len(record["friends"]) for record in records], dtype=np.intp),
     )
 
 
@@ -61,9 +66,11 @@ def guests(ratings: Matrix, community: Community) -> Histories:
         members=np.full(count, -1),
         ratings=ratings,
         plays=with_values(ratings, 1),
+        unrated_plays=nothing(len(catalog)),
         tagged=nothing(len(catalog)),
         tag_uses=nothing(len(catalog.tag_ids)),
         friends=nothing(len(community)),
+        friend_counts=np.zeros(count, np.intp),
     )
 
 

@@ -63,12 +63,18 @@ def look_up(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
     return found
 
 
+def apart_from(matrix: Matrix, other: Matrix) -> Matrix:
+    """The entries at places where the other matrix has none."""
+    if not (matrix.nnz and other.nnz):
+        return matrix
+    return where(matrix, np.isnan(look_up(other, entry_rows(matrix), matrix.indices)))
+
+
 def overlay(top: Matrix, bottom: Matrix) -> Matrix:
     """The entries of both. Where both have one, `top` wins."""
     if not (top.nnz and bottom.nnz):
         return top if top.nnz else bottom
-    bottom = bottom.sorted_indices()
-    showing = where(bottom, np.isnan(look_up(top, entry_rows(bottom), bottom.indices)))
+    showing = apart_from(bottom, top)
     return from_entries(
         np.r_[entry_rows(top), entry_rows(showing)],
         np.r_[top.indices, showing.indices],

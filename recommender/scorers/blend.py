@@ -82,9 +82,10 @@ class Blend(Recipe, Scorer):
         return scores
 
     def top(self, users: Histories, n: int, allowed: Mask, graph: Reader) -> Ranking:
+        size = max(1, _USERS_A_BLOCK * self.candidates // max(n, self.candidates))
         return Ranking.stacked(
-            (start, self.weigh(users[start : start + _USERS_A_BLOCK], n, allowed, graph)[0])
-            for start in range(0, len(users), _USERS_A_BLOCK)
+            (start, self.weigh(users[start : start + size], n, allowed, graph)[0])
+            for start in range(0, len(users), size)
         )
 
     def weigh(

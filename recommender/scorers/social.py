@@ -9,6 +9,13 @@ from tunegraph.recommender.scorers.rule import WalkingRule
 
 
 @dataclass(eq=False)
+class Friends(WalkingRule):
+    _query: str = "rules/friends"
+    lowest_rating: float = 0.0
+    """A friend who rated the item lower does not count. One who only played it always does."""
+
+
+@dataclass(eq=False)
 class FriendsOfFriends(WalkingRule):
     _query: str = "rules/friends-of-friends"
     distant_weight: float = 0.1
@@ -28,7 +35,7 @@ METHODS = [
     Method(
         "friends",
         "How many of the user's friends listen to the item.",
-        WalkingRule("rules/friends"),
+        Friends(),
         "Cypher",
         needs=("friendships",),
     ),

@@ -7,25 +7,28 @@ import pandas as pd
 
 from tunegraph.recommender.blend.part import Features
 from tunegraph.recommender.blend.ranker import part_of
+from tunegraph.recommender.matrices.catalog import Catalog
 from tunegraph.recommender.matrices.histories import Histories
 from tunegraph.recommender.matrices.pairs import Pairs
 from tunegraph.recommender.scorers.blend import Blend
 from tunegraph.recommender.serving.reasons import Reasoner, family_of
 
-_PLACES = 100
 
-
-def explanation(blend: Blend, reasoner: Reasoner, user: Histories, item: int) -> pd.DataFrame:
+def explanation(
+    blend: Blend, reasoner: Reasoner, user: Histories, item: int, listed: list[str]
+) -> pd.DataFrame:
     """A row for the blend, and then one for each part, the weightiest first."""
     graph, pair = reasoner.graph, Pairs(np.array([0]), np.array([item]))
     features = blend.evidence.features(user, pair, graph)
     effects = blend.effects(features, lambda part: part if family_of(part) else None)
+    if user.blank[0]:  # The score is then popularity alone, and not the ranker's.
+        effects = {"popularity": np.array([np.nan])}
     (ties,) = reasoner.ties(user, pair)
     rows: list[dict[str, Any]] = [
         {
             "part": "blend",
             "score": round(float(blend.score(user, pair, graph)[0]), 6),
-            "reasons": [_standing(blend, reasoner, user, item)],
+            "reasons": [_standing(blend.community.catalog, user, item, listed)],
         }
     ]
     for part in sorted(effects, key=lambda part: -effects[part][0]):
@@ -50,12 +53,11 @@ def _main_value(features: Features, part: str) -> float:
     return round(next((value for value in values if not np.isnan(value)), np.nan), 6)
 
 
-def _standing(blend: Blend, reasoner: Reasoner, user: Histories, item: int) -> str:
-    catalog = blend.community.catalog
+def _standing(catalog: Catalog, user: Histories, item: int, listed: list[str]) -> str:
     if item in user.known(catalog).indices:
         return "already known to this user, so never recommended"
     if catalog.placeholders[item]:
         return "a placeholder, so never recommended"
-    allowed = catalog.of_kind(blend.kind) & ~catalog.placeholders
-    (places,) = np.nonzero(blend.top(user, _PLACES, allowed, reasoner.graph).pairs.items == item)
-    return f"number {places[0] + 1} for this user" if len(places) else f"not in the top {_PLACES}"
+    if catalog.ids[item] in listed:
+        return f"number {listed.index(catalog.ids[item]) + 1} for this user"
+    return f"not among this user's first {len(listed)}"

@@ -22,7 +22,8 @@ def position_of(node: Node, catalog: Catalog) -> int:
     if position < 0:
         raise TunegraphError(
             f"The model does not know the {node.kind} {printable(node.name)}: it is newer than the "
-            "model, or only in a personal history. If it is newer, run `tunegraph train`."
+            "model, or only in a personal history. If it is newer, run `tunegraph train` with the "
+            "same --method and --kind."
         )
     return position
 

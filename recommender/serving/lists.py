@@ -21,6 +21,7 @@ from tunegraph.recommender.serving.reasons import Reasoner, family_of
 _LEAST_POOL = 120
 _POOL_A_PLACE = 6
 _WIDENING = 4
+_MOST_PAIRS = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,31 +37,37 @@ class Lister:
 
     def lists(self, users: Histories, stated: Histories | None = None) -> pd.DataFrame:
         """A row for each recommendation. Reasons speak of `stated`, where `users` adds to that."""
-        ranking, features = self._ranking(users)
-        table = {"user": users.ids[ranking.pairs.rows], **self._naming.columns(ranking)}
+        pool = min(self.options.n, len(self.scorer.community.catalog))
+        if self.options.adventure or self.options.per_artist or self.seeds is not None:
+            pool = max(_LEAST_POOL, _POOL_A_PLACE * pool)
+        return self._from_pool(users, stated, pool)
+
+    def _from_pool(self, users: Histories, stated: Histories | None, pool: int) -> pd.DataFrame:
+        """Score a pool for each user, and a wider one if the rules leave a list short."""
+        if len(users) > 1 and len(users) * pool > _MOST_PAIRS:
+            halves = users[: len(users) // 2], users[len(users) // 2 :]
+            return pd.concat(
+                [self._from_pool(half, None, pool) for half in halves], ignore_index=True
+            )
+        scored, features = self._scored(users, pool)
+        listed = self._ruled(scored, users)
+        found, kept = (np.diff(each.pairs.bounds(len(users))) for each in (scored, listed))
+        if ((kept < self.options.n) & (found == pool)).any():
+            return self._from_pool(users, stated, pool * _WIDENING)
+        table = {"user": users.ids[listed.pairs.rows], **self._naming.columns(listed)}
         if self.reasoner:
-            effects = None
-            if isinstance(self.scorer, Blend) and len(ranking.pairs):
-                effects = self.scorer.effects(features, family_of)
-            reasons = self.reasoner.reasons(stated or users, ranking.pairs, effects)
+            effects = self._effects(listed, scored, features)
+            reasons = self.reasoner.reasons(stated or users, listed.pairs, effects)
             table["reasons"] = pd.Series(reasons, dtype=object)
         return pd.DataFrame(table)
 
-    def _ranking(self, users: Histories) -> tuple[Ranking, Features]:
-        """Score a pool, and a wider one for as long as the rules leave a list short."""
-        n = pool = min(self.options.n, len(self.scorer.community.catalog))
-        if self.options.adventure or self.options.per_artist or self.seeds is not None:
-            pool = max(_LEAST_POOL, _POOL_A_PLACE * n)
-        while True:
-            scored, features = self._scored(users, pool)
-            listed = self._ruled(scored, users)
-            lengths = (np.diff(each.pairs.bounds(len(users))) for each in (listed, scored))
-            if not ((next(lengths) < n) & (next(lengths) == pool)).any():
-                break
-            pool *= _WIDENING
-        order = np.argsort(scored.pairs.keys) if features else np.empty(0, np.intp)
-        places = order[np.searchsorted(scored.pairs.keys[order], listed.pairs.keys[: len(order)])]
-        return listed, {name: values[places] for name, values in features.items()}
+    def _effects(self, listed: Ranking, scored: Ranking, features: Features) -> Features | None:
+        if not (isinstance(self.scorer, Blend) and len(listed.pairs)):
+            return None
+        order = np.argsort(scored.pairs.keys)
+        places = order[np.searchsorted(scored.pairs.keys[order], listed.pairs.keys)]
+        chosen = {name: values[places] for name, values in features.items()}
+        return self.scorer.effects(chosen, family_of)
 
     def _scored(self, users: Histories, pool: int) -> tuple[Ranking, Features]:
         if self.reasoner and isinstance(self.scorer, Blend):

@@ -36,11 +36,14 @@ class Models:
 
     def saved(self, method: str, kind: str | None, variant: str = "") -> Model | None:
         """The model that `train` last saved for a kind, or for the usual kind."""
-        for key in dict.fromkeys([model_key(method, k, variant) for k in (None, kind)]):
-            model = ModelStore(self.home).open(key)
-            if model and model.dataset == self.marker.dataset and kind in (None, model.scorer.kind):
-                return model
-        return None
+        keys = dict.fromkeys(model_key(method, each, variant) for each in (None, kind))
+        suitable = [
+            model
+            for model in map(ModelStore(self.home).open, keys)
+            if model and model.dataset == self.marker.dataset and kind in (None, model.scorer.kind)
+        ]
+        # There can be two once added data has changed the usual kind.
+        return max(suitable, key=lambda model: model.revision, default=None)
 
     def ready(
         self,

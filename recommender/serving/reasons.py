@@ -83,25 +83,26 @@ class Reasoner:
             for number, lead in enumerate(leads)
         ]
         found: list[dict[str, Reason]] = [{} for _ in leads]
-        rates = not community.histories.plays.nnz
         for facts in self.graph.read(
             "serving/ties", pairs=asked, label=LABELS[self.kind], lowestLike=community.lowest_like
         ):
             number = facts["number"]
             taste, item = tastes[int(pairs.rows[number])], int(pairs.items[number])
-            found[number] = Ties(catalog, taste, item, self.kind, leads[number], facts, rates).all()
+            found[number] = Ties(catalog, taste, item, self.kind, leads[number], facts).all()
         return found
 
     def _taste(self, users: Histories, row: int, liked: Ints, ratings: Floats) -> Taste:
         if users.ids[row] is None:
             return Taste(liked, ratings, liked[:0], "like")
-        plays, catalog = users.plays, self.community.catalog
-        played = np.isin(liked, plays.indices[plays.indptr[row] : plays.indptr[row + 1]])
-        above_tracks = (liked >= catalog.bounds[1]) & (liked < catalog.span("genre").start)
-        stated = liked[~played & ~(above_tracks & self.ratings_roll_up)]
-        playable = played[liked < catalog.span("genre").start]
-        verb = "play" if playable.all() else "know" if playable.any() else "rated"
-        return Taste(liked, ratings, stated, verb)
+        played, only_played = (
+            np.isin(liked, each.indices[each.indptr[row] : each.indptr[row + 1]])
+            for each in (users.plays, users.unrated_plays)
+        )
+        catalog = self.community.catalog
+        playable = liked < catalog.span("genre").start
+        rolled_up = playable & (liked >= catalog.span("album").start) & self.ratings_roll_up
+        verb = "play" if played[playable].all() else "like"
+        return Taste(liked, ratings, liked[~only_played & ~rolled_up], verb)
 
     def _node(self, position: int) -> dict[str, str] | None:
         if position < 0:

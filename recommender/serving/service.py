@@ -21,6 +21,8 @@ from tunegraph.recommender.serving.store import Model
 from tunegraph.recommender.serving.written import write_lists
 
 USERS_A_BLOCK = 1_000
+_ROWS_A_BLOCK = 500_000
+_PLACES_EXPLAINED = 100
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,11 @@ class Service:
         """The lists of a block of users at a time, in the order of their ids."""
         ids = sorted(self.models.database.read("serving/users")[0]["ids"])
         lister = self._lister(options, reasons)
+        size = max(1, min(USERS_A_BLOCK, _ROWS_A_BLOCK // options.n))
         with step("Recommending", len(ids)) as advance:
-            for start in range(0, len(ids), USERS_A_BLOCK):
-                block = ids[start : start + USERS_A_BLOCK]
+            # With no users at all, one empty table still says what the columns are.
+            for start in range(0, len(ids) or 1, size):
+                block = ids[start : start + size]
                 yield self._listed(lister, self.models.histories(self.model, block), write)
                 advance(len(block))
 
@@ -64,7 +68,9 @@ class Service:
         blend = self.model.scorer
         assert isinstance(blend, Blend)
         position = guests.position_of(item, blend.community.catalog)
-        return explanation(blend, self._reasoner, self._history(user), position)
+        history = self._history(user)
+        listed = self._lister(ListOptions(_PLACES_EXPLAINED), False).lists(history)["id"].tolist()
+        return explanation(blend, self._reasoner, history, position, listed)
 
     def _history(self, user: str) -> Histories:
         database, community = self.models.database, self.model.scorer.community

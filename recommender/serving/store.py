@@ -60,7 +60,7 @@ class ModelStore:
                 if self._pointer(key) == pointer:
                     raise CorruptModelError(
                         f"The saved model {self._path(key)} is corrupt, and was left untouched. "
-                        "Run `tunegraph train` to replace it."
+                        "Run `tunegraph train` with its method and kind, or delete that file."
                     ) from error
         return None
 

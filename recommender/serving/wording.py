@@ -27,7 +27,7 @@ class Taste:
     stated: Ints
     """The liked items whose rating the user gave, as against one derived from plays or tracks."""
     verb: str
-    """What the user does with a favourite: "play", "rated" or, for a guest, "like"."""
+    """It is "play" if the user plays every favourite, and else "like"."""
 
     @cached_property
     def given(self) -> dict[int, float]:
@@ -44,8 +44,6 @@ class Ties:
     lead: Lead
     facts: Any
     """The row of `serving/ties`."""
-    rates: bool
-    """Whether the community rates items and does not play them."""
 
     def all(self) -> dict[str, Reason]:
         """The reason of each family that has one."""
@@ -61,7 +59,7 @@ class Ties:
     def _listeners(self) -> Reason | None:
         if not (shared := self.facts["sharedListeners"]):
             return None
-        heard, verb = self._name(self.lead.heard), "rate" if self.rates else "play"
+        heard, verb = self._name(self.lead.heard), "play" if self.facts["listenersPlay"] else "like"
         who = f"listeners of {heard} also {verb}"
         if len(shared) == 1:
             who = f"a listener of {heard} also {verb}s"
@@ -71,11 +69,9 @@ class Ties:
     def _friends(self) -> Reason | None:
         if not (count := self.facts["friendCount"]):
             return None
-        verb = ("rate" if self.rates else "listen") + ("s" if count == 1 else "")
+        forms = ("listens to", "listen to") if self.facts["friendsPlay"] else ("likes", "like")
         paths = [f"you — friend {each} → {self._name(self.item)}" for each in self.facts["friends"]]
-        return Reason(
-            f"{count} of your friends {verb}{'' if self.rates else ' to'} {self._it}", paths
-        )
+        return Reason(f"{count} of your friends {forms[count > 1]} {self._it}", paths)
 
     def _album(self) -> Reason | None:
         if (album := self._parent("album")) < 0:
@@ -87,7 +83,7 @@ class Ties:
         if len(tracks := self._liked_under("album", album, "track")):
             text = f"you {self.taste.verb} {_counted(len(tracks), 'other track')} on {name}"
             return Reason(text, [self._path(track, album) for track in tracks[:_PATHS_SHOWN]])
-        if album in self.taste.liked and self.taste.verb != "rated":
+        if album in self.taste.liked:
             return Reason(f"on {name}, an album you {self.taste.verb}", [self._path(album)])
         return None
 
@@ -107,7 +103,7 @@ class Ties:
             noun = "other track" if self.kind == "track" else "track"
             text = f"you {self.taste.verb} {_counted(len(tracks), noun)} by {name}"
             return Reason(text, [self._path(track, artist) for track in tracks[:_PATHS_SHOWN]])
-        if artist in self.taste.liked and self.taste.verb != "rated":
+        if artist in self.taste.liked:
             return Reason(f"by {name}, whom you {self.taste.verb}", [self._path(artist)])
         return None
 

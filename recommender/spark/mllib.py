@@ -30,7 +30,7 @@ def fit_implicit(ratings: DataFrame, als: Als, community: Community, kind: str) 
     """Fit `als` to everybody's likes."""
     span = community.catalog.span(kind)
     is_like = sql.col("item").between(span.start, span.stop - 1) & (
-        sql.col("rating") >= community.lowest_like
+        (sql.col("rating") >= community.lowest_like) | sql.col("only_played")
     )
     likes = ratings.where(is_like).withColumn("rating", sql.lit(1.0))
     with step("Factorising listens on Spark"):

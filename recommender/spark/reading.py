@@ -14,9 +14,11 @@ from tunegraph.graph.marker import require_data
 from tunegraph.recommender.matrices.catalog import Catalog
 from tunegraph.recommender.matrices.derived import all_plays, all_ratings
 from tunegraph.recommender.matrices.pairs import Pairs
-from tunegraph.recommender.matrices.sparse import entry_rows, from_entries
+from tunegraph.recommender.matrices.sparse import apart_from, entry_rows, from_entries, look_up
 
-RATINGS = pa.schema({"user": pa.int32(), "item": pa.int32(), "rating": pa.float32()})
+RATINGS = pa.schema(
+    {"user": pa.int32(), "item": pa.int32(), "rating": pa.float32(), "only_played": pa.bool_()}
+)
 """The entries of `Histories.ratings`, by the positions of users and items."""
 
 
@@ -74,5 +76,7 @@ class RangeReader:
         )
         plays = all_plays(played, self.catalog)
         ratings = all_ratings(rated, plays, self.catalog, given.ratings_roll_up)
-        rows = entry_rows(ratings) + users.start
-        return pd.DataFrame({"user": rows, "item": ratings.indices, "rating": ratings.data})
+        rows, items = entry_rows(ratings), ratings.indices
+        only_played = ~np.isnan(look_up(apart_from(plays, rated), rows, items))
+        columns = rows + users.start, items, ratings.data, only_played
+        return pd.DataFrame(dict(zip(RATINGS.names, columns, strict=True)))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from support.evaluation import in_memory
+from support.shared_graph import dataset_of
 from tunegraph.graph.generators.yahoo import write_yahoo
 from tunegraph.graph.readers.source import read_source
 from tunegraph.recommender.matrices.community import Community
@@ -50,3 +51,10 @@ def test_a_fold_reads_ratings_as_its_parent_does(yahoo):
     hidden = Pairs(np.array([0]), np.array([0]))
     assert split.without(hidden).community.lowest_like == 50
     assert split.fold(hidden).community.lowest_like == 0
+
+
+def test_a_given_rating_makes_no_dislike_of_what_was_only_played():
+    plays = [("u", "artist", name, count, np.nan) for count, name in enumerate("abcd", 1)]
+    community = Community.of(dataset_of(listens=plays, ratings=[("u", "artist", "d", 10)]))
+    liked = community.liked(community.histories, None).indices
+    assert sorted(community.catalog.ids[liked]) == ["a", "b", "c"]

@@ -19,7 +19,7 @@ def test_live_histories_equal_those_of_the_extracted_data(app, seed, rated_kinds
     community = Community.of(dataset)
     live = read_histories(app.database, [*community.histories.ids, "nobody"], community)
     assert list(live.ids) == list(community.histories.ids)
-    for name in ("ratings", "plays", "tagged", "tag_uses", "friends"):
+    for name in ("ratings", "plays", "unrated_plays", "tagged", "tag_uses", "friends"):
         ours, graphs = (
             getattr(each, name).sorted_indices() for each in (community.histories, live)
         )

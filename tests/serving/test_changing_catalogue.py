@@ -35,3 +35,20 @@ def test_placeholders_and_other_spellings_of_a_seed_are_never_recommended(app):
     app.load(pd.DataFrame(plays, columns=["user", "artist"]))
     assert app.recommend(like="blink-182")["name"].tolist() == ["Sum 41"]
     assert app.similar("blink-182")["name"].tolist() == ["Sum 41"]
+
+
+def test_a_listen_made_by_hand_is_not_recommended_back(app):
+    load(app, track_listeners())
+    best = app.recommend("u0", method="ease")["id"][0]
+    listen = "MATCH (u:User {id: 'u0'}), (t:Track {id: $id}) CREATE (u)-[:LISTENED {plays: 1}]->(t)"
+    app.query(listen, {"id": best}, write=True)
+    assert best not in set(app.recommend("u0", method="ease")["id"])
+    assert best not in set(app.recommend_all(method="ease").query("user == 'u0'")["id"])
+
+
+def test_a_model_whose_last_user_left_lists_nothing_for_everyone(app):
+    app.load(pd.DataFrame([("ann", "Low"), ("ann", "Can")], columns=["user", "artist"]))
+    app.train()
+    app.remove_user("ann")
+    assert app.recommend_all().empty
+    assert app.recommend(like="Low")["name"].tolist() == ["Can"]

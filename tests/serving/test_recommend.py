@@ -153,10 +153,14 @@ def test_reasons_follow_what_moved_the_score(sample):
 
 HAS = "(end)-[:ON_ALBUM|BY*0..1]->()-[:HAS_TAG|IN_GENRE]->({name: $trait})"
 CLAIMS = {
-    r"(?P<count>\d+) of your friends listens? to \w+": (
-        "COUNT { (me)-[:FRIEND]-()-[r:RATED WHERE r.rating >= $low]->(item) } = toInteger($count)"
+    r"(?P<count>\d+) of your friends (?:listens? to|likes?) \w+": (
+        "COUNT { (me)-[:FRIEND]-()-[r:RATED WHERE r.rating >= $low OR r.derived]->(item) } "
+        "= toInteger($count)"
     ),
     r"(?:listeners|a listener) of (?P<other>.+) also plays? \w+": (
+        "EXISTS { (me)-[:RATED]->({name: $other})<-[:LISTENED]-()-[:LISTENED]->(item) }"
+    ),
+    r"(?:listeners|a listener) of (?P<other>.+) also likes? \w+": (
         "EXISTS { (me)-[:RATED]->({name: $other})<-[:RATED]-()-[:RATED]->(item) }"
     ),
     r"shares the (?:tag|genre) (?P<trait>.+?) with (?P<other>.+)": (
@@ -167,7 +171,7 @@ CLAIMS = {
         "EXISTS { (me)-[:RATED {rating: toFloat($rating)}]->(:Genre {name: $trait})"
         "<-[:IN_GENRE]-()<-[:ON_ALBUM|BY*0..1]-(item) }"
     ),
-    r"(?:by|on) (?P<other>.+), (?:whom|an album) you (?:play|know)": (
+    r"(?:by|on) (?P<other>.+), (?:whom|an album) you (?:play|like)": (
         "EXISTS { (me)-[:RATED]->({name: $other})<-[:ON_ALBUM|BY*1..2]-(item) }"
     ),
     r"by the artist of (?P<other>.+), an album you rated (?P<rating>\d+)": (
@@ -180,7 +184,7 @@ CLAIMS = {
     ),
     r"you \w+ (?P<count>\d+) (?:other )?tracks? (?:by|on) (?P<other>.+)": (
         "EXISTS { MATCH (item)-[:ON_ALBUM|BY*1..2]->(above {name: $other}) WHERE COUNT { "
-        "MATCH (me)-[r:RATED]->(track:Track) WHERE r.rating >= $low "
+        "MATCH (me)-[r:RATED]->(track:Track) WHERE (r.rating >= $low OR r.derived) "
         "AND EXISTS { (track)-[:ON_ALBUM|BY*1..2]->(above) } } = toInteger($count) }"
     ),
     r"has (?P<count>\d+) listeners?": "COUNT { (item)<-[:RATED]-() } = toInteger($count)",
@@ -227,3 +231,19 @@ def test_written_lists_and_neighbours_are_replaced_and_feed_no_model(sample):
 def test_a_guests_list_keeps_close_to_a_single_seed(sample):
     close = set(sample.similar("Miles Davis", n=15)["id"])
     assert set(sample.recommend(like="Miles Davis", n=5)["id"]) <= close
+
+
+def test_a_friend_who_is_newer_than_the_model_counts_at_once(sample):
+    sample.add_listen("late", "Miles Davis")
+    sample.add_listen("later", "ABBA")
+    sample.remove_listen("later", "ABBA")
+    alone = sample.recommend("later", n=200).set_index("name")["rank"]
+    sample.add_friendship("late", "later")
+    befriended = sample.recommend("later", n=200).set_index("name")["rank"]
+    assert befriended["Miles Davis"] < alone["Miles Davis"] / 2
+
+
+def test_very_long_lists_for_everyone_hold_each_item_once(sample):
+    lists = sample.recommend_all(n=100_000, method="popular", per_artist=1)
+    assert not lists.duplicated(["user", "id"]).any()
+    assert lists.groupby("user").size().min() > 100

@@ -100,3 +100,21 @@ def test_a_removed_user_is_in_no_saved_model(trained):
     assert neighbours.fans.shape[1] == len(blend.community) == 60
     for method in ("ease", "user-knn", "blend"):
         assert len(trained.recommend("u0", method=method, n=3)) == 3
+
+
+def test_a_full_disk_leaves_the_earlier_model_serving(trained, cli_environment):
+    before = files(trained)
+    code = (
+        "import resource\n"
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN)\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
+        "app.train('ease', settings={'damping': 0.5})"
+    )
+    failed = subprocess.run(
+        [sys.executable, "-B", "-c", PREAMBLE + code, trained.home.path],
+        env=cli_environment,
+        capture_output=True,
+        text=True,
+    )
+    assert "TunegraphError: Cannot save the model" in failed.stderr
+    assert files(trained) == before
