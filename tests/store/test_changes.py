@@ -89,7 +89,7 @@ def test_a_bad_change_says_why_and_changes_nothing(app):
         (lambda: app.add_listen("new", "Slowdiv"), 'Did you mean "Slowdive"'),
         (lambda: app.add_listen("ann", "Björk", plays=0), "whole number"),
         (lambda: app.add_listen("ann", "Björk", plays=1.5), "whole number"),
-        (lambda: app.add_listen("ann", "Björk", kind="genre"), "track, album, artist"),
+        (lambda: app.add_listen("ann", "Björk", kind="genre"), "artist, album or track"),
         (lambda: app.add_listen("", "Björk"), "needs a name"),
         (lambda: app.add_listen("\udcff", "Björk"), "UTF-8"),
         (lambda: app.add_rating("ann", "Björk", 101), "0 to 100"),
