@@ -37,8 +37,12 @@ _NEWCOMER_SHARE = 0.06
 _NEWCOMER_LENGTHS = (0, 1, 1, 2, 3, 5, 10)
 _LONGEST_NEWCOMER = 200
 
-# Negatives of pick-three are items that someone loves, so an item's mean rating tells of the draw.
-_BARRED: dict[str, tuple[str, ...]] = {"pick-three": ("popularity: rating",)}
+_BARRED = {
+    # Its negatives are items that someone loves, so a mean rating would tell of the draw.
+    "pick-three": ("popularity: rating",),
+    # Histories are longer outside the folds, which would move every score against the threshold.
+    "will-listen": ("popularity: listeners' items",),
+}
 
 
 @dataclass

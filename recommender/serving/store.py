@@ -79,7 +79,6 @@ class ModelStore:
                 pointer = {"format": FORMAT, "folder": folder.name, "model": facts, "files": checks}
                 with replacing(self._path(key)) as draft:
                     draft.write_text(json.dumps(pointer), encoding="utf-8")
-                flush(self.home.models)
             finally:
                 self._sweep(key)
             return _read(self.home.models, self._pointer(key))
