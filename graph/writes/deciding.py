@@ -49,7 +49,7 @@ def decide(
     reader: Reader, marker: Marker, reading: Reading, digest: str, *, replace: bool, add: bool
 ) -> Load | None:
     """The load to do, or None where the same facts are loaded already."""
-    if not (replace or marker.dataset) and PersonalPart.read(reader).has_edits:
+    if not (replace or marker.dataset) and has_own_changes(reader):
         raise HomeHasData(
             "This home has a listening history with changes of yours, which a first data set "
             "would delete. Give --replace to load it and keep only the export's plays, or "
@@ -77,6 +77,12 @@ def decide(
         f"This home already holds {printable(marker.source)}{edited}. Give --replace to delete "
         "that and load this, --add if these are more rows with the same ids, or another --home."
     )
+
+
+def has_own_changes(reader: Reader) -> bool:
+    """Whether a graph with no data set holds anything that its histories would not bring back."""
+    # A friendship is the one change that needs no item, and so touches no history.
+    return PersonalPart.read(reader).has_edits or reader.read("write/any-friendship")[0]["found"]
 
 
 def _replacement(reader: Reader, marker: Marker, reading: Reading, digest: str) -> Load:

@@ -3,6 +3,7 @@
 import shlex
 from typing import TYPE_CHECKING
 
+from tunegraph.graph.home import Home
 from tunegraph.graph.marker import read_marker
 from tunegraph.graph.progress import log
 from tunegraph.graph.text import printable
@@ -28,25 +29,25 @@ class Demo(Data, Recommending, Server):
         Where this home holds other data or uses another server, the demo gets a home of its own.
         """
         if not self.server and self._has_room_for_sample():
-            return self._show_sample("", "`tunegraph load lastfm` brings real listeners.")
+            return self._show_sample("`tunegraph load lastfm` brings real listeners.")
         with Demo(self.home.path / "demo") as apart:
             apart.server = None
             note = "The demo has a home of its own, and your data is as it was."
             if self.server:
                 note += " Unset NEO4J_URI to try these."
             try:
-                return apart._show_sample(f" --home {shlex.quote(str(apart.home.path))}", note)
+                return apart._show_sample(note)
             finally:
                 apart.stop_database()
 
     def _has_room_for_sample(self) -> bool:
-        from tunegraph.graph.writes.personal import PersonalPart
+        from tunegraph.graph.writes.deciding import has_own_changes
 
         if marker := read_marker(self.database):
             return marker.is_sample
-        return not PersonalPart.read(self.database).has_edits
+        return not has_own_changes(self.database)
 
-    def _show_sample(self, options: str, note: str) -> "pd.DataFrame":
+    def _show_sample(self, note: str) -> "pd.DataFrame":
         from tunegraph.recommender.serving.models import Models
 
         if read_marker(self.database) is None:
@@ -55,6 +56,9 @@ class Demo(Data, Recommending, Server):
             self.train()
         user = min(self.database.read("serving/users")[0]["ids"])
         recommendations = self.recommend(user)
+        options = (
+            "" if self.home == Home.locate() else f" --home {shlex.quote(str(self.home.path))}"
+        )
         steps = "".join(f"\n  tunegraph {step}{printable(options)}" for step in _NEXT_STEPS)
         log.info("%s", f"To try next:{steps}\n{note}")
         return recommendations

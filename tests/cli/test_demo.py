@@ -22,12 +22,14 @@ def test_the_demo_leaves_real_data_and_a_server_of_the_users_alone(app, monkeypa
     assert not ManagedServer(Home.locate(app.home.path / "demo")).stop()
 
 
-@pytest.mark.parametrize("content", ["a history", "an edited history", "a data set"])
+@pytest.mark.parametrize("content", ["a history", "an edited history", "friends", "a data set"])
 def test_the_demo_moves_out_of_a_home_with_something_to_lose(app, tmp_path, monkeypatch, content):
     (export := tmp_path / "me.csv").write_text("X,First,One,05 Apr 2010 11:59\n")
     app.load(export, user="me")
     if content == "an edited history":
         app.add_rating("me", "X", 90, kind="artist")
+    elif content == "friends":
+        app.add_friendship("ann", "bo")
     elif content == "a data set":
         app.load(PLAYS)
     # The open connection now passes for the home's own, and the demo only says where it would run.
