@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls the library once, and prints."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -27,6 +29,9 @@ app = root.app
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Searching them would take a tenth of a request.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="tunegraph")
 
 
