@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 _SUPPORTED = re.compile(r'^JAVA_VERSION="(17|21)\b', re.MULTILINE)
-_FIRST_HEAP_BYTES = 2**30  # Growing from less costs a first load many full collections.
+_FIRST_HEAP_BYTES = 512 * 2**20
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 
 
