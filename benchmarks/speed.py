@@ -1,9 +1,10 @@
 """Time every feature through the command line and the Python API, with peak memory.
 
-    python benchmarks/speed.py DATA --on sample hetrec ambar tenth full
+    python benchmarks/speed.py DATA --on sample hetrec ambar extremes tenth full
 
 DATA holds hetrec2011-lastfm-2k.zip, ambar/ratings.csv and ambar/tracks.csv. `tenth` and `full` are
-generated with a fresh seed, at a tenth of Yahoo! Music's size and at all of it.
+generated with a fresh seed, at a tenth of Yahoo! Music's size and at all of it. `extremes` is
+generated too, with a huge genre, a huge history and a huge circle of friends.
 
 Each data set gets a new home and its own server. A short command is run three times and the best
 counts. A long one runs once, and through the API too only on the small sets. Memory is the
@@ -25,6 +26,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from tunegraph.graph.extract import extract
@@ -151,6 +153,26 @@ def measure(bench: Bench, source: object, catalog: Path | None, folder: Path) ->
     time_it("db backup", ["db", "backup", folder / "backup.zip"], None, 1)
 
 
+def measure_extremes(bench: Bench) -> None:
+    """One genre of 100,000 tracks, one user who rated them all, and one with 5,000 friends."""
+    app, random, tracks = bench.app, np.random.default_rng(), np.arange(110_000)
+    genres = np.where(tracks < 100_000, 0, 1 + tracks % 50)
+    catalog = pd.DataFrame({"track_id": tracks, "artist_id": tracks // 20, "genre": genres})
+    users = np.r_[np.zeros(100_000, int), np.repeat(np.arange(1, 6_000), 50)]
+    rated = np.r_[tracks[:100_000], (len(tracks) * random.random(5_999 * 50) ** 4).astype(int)]
+    ratings = pd.DataFrame({"user": users, "track_id": rated, "rating": 90}).drop_duplicates()
+    friends = pd.DataFrame({"user": 1, "friend": np.arange(2, 5_002)})
+    app.load(ratings, catalog=catalog, friends=friends, scale=100)
+    app.train()
+    for work, user, genre in (
+        ("a genre of 100,000 tracks", "5500", "0"),
+        ("a user with 100,000 ratings", "0", None),
+        ("a user with 5,000 friends", "1", None),
+    ):
+        arguments = ["recommend", user, *(["--genre", genre] if genre else [])]
+        bench.time(work, arguments, partial(app.recommend, user, genre=genre))
+
+
 def source_of(name: str, data: Path, folder: Path) -> tuple[object, Path | None]:
     if name in GENERATED_USERS:
         size = ["--users", GENERATED_USERS[name], "--seed", secrets.randbelow(10**6)]
@@ -171,7 +193,7 @@ def new_home(name: str, skipped: list[str]) -> Iterator[tuple[Bench, Path]]:
 
 
 def main() -> None:
-    sets = ["sample", "hetrec", "ambar", *GENERATED_USERS]
+    sets = ["sample", "hetrec", "ambar", "extremes", *GENERATED_USERS]
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--on", nargs="+", choices=sets, default=sets)
@@ -192,7 +214,10 @@ def main() -> None:
             with new_home(name, options.skip) as (bench, _):
                 bench.time("demo", ["demo"], None, 1)
         with new_home(name, options.skip) as (bench, folder):
-            measure(bench, *source_of(name, options.data, folder), folder)
+            if name == "extremes":
+                measure_extremes(bench)
+            else:
+                measure(bench, *source_of(name, options.data, folder), folder)
 
 
 if __name__ == "__main__":

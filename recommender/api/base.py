@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Self
 
 from tunegraph.graph.address import Address
 from tunegraph.graph.home import Home
+from tunegraph.graph.progress import log
+from tunegraph.graph.text import printable
 
 if TYPE_CHECKING:
     from tunegraph.graph.database import Database
+    from tunegraph.graph.marker import Marker
 
 
 class Connected:
@@ -22,12 +25,19 @@ class Connected:
         """
         self.home = Home.locate(home)
         self.server = server or Address.from_environment()
+        self._announced = ""
 
     @cached_property
     def database(self) -> "Database":
         from tunegraph.graph.database import Database
 
         return Database.open(self.home, self.server)
+
+    def _announce(self, marker: "Marker") -> None:
+        """Say where the data is from. Nobody may miss that the sample's listeners are made up."""
+        tell = log.warning if marker.is_sample else log.info
+        tell("The data set is %s.", printable(marker.source))
+        self._announced = marker.dataset
 
     def close(self) -> None:
         """Close the connection. A managed server stays up, and the next call connects again."""

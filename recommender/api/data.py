@@ -215,9 +215,7 @@ class Data(Connected):
         self.home.evaluation.unlink(missing_ok=True)
 
     def _tell_source(self) -> None:
-        marker = require_data(self.database)
-        tell = log.warning if marker.is_sample else log.info
-        tell("The data set is %s.", printable(marker.source))
+        self._announce(require_data(self.database))
 
 
 def _text(name: object) -> str:

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.kinds import check_kind
-from tunegraph.graph.progress import log
-from tunegraph.graph.text import printable
 from tunegraph.recommender.api.base import Connected
 
 if TYPE_CHECKING:
@@ -212,8 +210,8 @@ class Recommending(Connected):
         from tunegraph.recommender.serving.models import Models
 
         models = Models(self.database, self.home)
-        if models.marker.is_sample:
-            log.info("The data set is %s.", printable(models.marker.source))
+        if models.marker.is_sample and self._announced != models.marker.dataset:
+            self._announce(models.marker)
         return models
 
     def _service(
