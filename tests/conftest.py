@@ -6,6 +6,7 @@ TUNEGRAPH_TEST_DATA names the folder of real data sets.
 
 import os
 import secrets
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ ERASE = (
 
 
 def pytest_configure():
+    # A background job ignores Ctrl-C, and would pass that on to the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for name in list(os.environ):
         if name.startswith("NEO4J_"):
             del os.environ[name]

@@ -40,7 +40,7 @@ def test_one_transaction_leaves_the_old_data_wherever_it_is_killed(app, way):
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize("query", ["start", "Give a rating"], ids=["writing", "deriving"])
+@pytest.mark.parametrize("query", ["$start", "Give a rating"], ids=["writing", "deriving"])
 def test_batches_are_marked_until_a_rerun_completes_them(app, monkeypatch, way, query):
     wanted = reset(app, way)
     killed = start_load(app, NEW, die_at=query, large=True, **WAYS[way])

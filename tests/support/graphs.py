@@ -170,8 +170,9 @@ def _fill(given, derived):
 def _line(*ends, **properties):
     if ends[0] == "FRIEND":
         ends = ("FRIEND", *sorted(ends[2::2]))
+    # The nudge keeps a mean such as 58.325 from rounding by the order of its sum.
     shown = {
-        name: value if isinstance(value, str | list) else round(float(value), 2)
+        name: value if isinstance(value, str | list) else round(float(value) + 1e-4, 2)
         for name, value in sorted(properties.items())
         if isinstance(value, list) or pd.notna(value)
     }
