@@ -13,7 +13,7 @@ from tunegraph.recommender.blend.rules import Friendships, Taxonomy
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.scorers.als import Als
 from tunegraph.recommender.scorers.base import Scorer
-from tunegraph.recommender.scorers.ease import Ease
+from tunegraph.recommender.scorers.ease import Ease, usual_regularisation
 from tunegraph.recommender.scorers.item_knn import ItemKnn
 from tunegraph.recommender.scorers.registry import find_method
 from tunegraph.recommender.scorers.taxonomy import Expansion
@@ -68,7 +68,7 @@ class Recipe:
                 Scores("ease", 0.5, score=ease),
                 Scores("item-knn", 0.5, score=ItemKnn()),
             ]
-        usual_ridge = max(5.0, interactions**0.5 / 5)
+        usual_ridge = usual_regularisation(interactions)
         views: dict[str, Scorer] = {
             "score": ease,
             "broad": Ease(5 * usual_ridge, damping=0, context=0),

@@ -58,7 +58,7 @@ class Ease(MatrixScorer):
         super().fit(community, kind)
         self.scales = np.maximum(community.listeners[self.span], 1) ** np.float32(-self.damping)
         members = self._weights(community.histories)
-        ridge = self.regularisation or max(5.0, members.nnz**0.5 / 5)
+        ridge = self.regularisation or usual_regularisation(members.nnz)
         rows = sparse.vstack([members, *self._context_rows()], format="csr")
         rows = rows[np.flatnonzero(row_sizes(rows))]
         self.items = self._items_that_fit(rows)
@@ -135,6 +135,11 @@ class Ease(MatrixScorer):
             *(f"{self.largest_side:,}", f"{len(items):,}", self.kind),
         )
         return np.sort(np.argsort(-sizes, stable=True)[: self.largest_side])
+
+
+def usual_regularisation(interactions: int) -> float:
+    """The default for a matrix of so many entries."""
+    return max(5.0, float(interactions**0.5) / 5)
 
 
 def _ridge_inverse(rows: Matrix, ridge: float) -> Floats:
