@@ -3,12 +3,16 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 _SUPPORTED = re.compile(r'^JAVA_VERSION="(17|21)\b', re.MULTILINE)
 _FIRST_HEAP_BYTES = 512 * 2**20
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
+
+# Neo4j's calls nest deeply. Inlining less of them halves the compiler's work in a new server.
+_QUICK_WARM_UP = ("-XX:MaxInlineLevel=4", "-XX:InlineSmallCode=800", "-XX:FreqInlineSize=100")
 
 
 def find_java() -> Path:
@@ -39,6 +43,9 @@ def command(heap_bytes: int) -> list[str]:
         f"-Xmx{heap_bytes // 1024}k",
         f"-Xms{min(heap_bytes, _FIRST_HEAP_BYTES) // 1024}k",
         "-XX:+UseSerialGC",  # The least memory beyond the heap, and no threads to vie with Python.
+        "-XX:MetaspaceSize=256m",  # Or loading Neo4j's classes sets off full collections.
+        *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
+        *_QUICK_WARM_UP,
         "-XX:+ExitOnOutOfMemoryError",
         "-Dfile.encoding=UTF-8",
         "-Djava.awt.headless=true",

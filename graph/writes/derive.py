@@ -4,6 +4,7 @@ Each query in `cypher/derive` works out what should be there, compares it with w
 only the difference. So a load, one new listen, a held-out split and a repair are the same work.
 """
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -20,8 +21,9 @@ from tunegraph.graph.writes.transaction import OTHER_WRITER, writing
 DERIVED = ("LISTENED", "RATED", "USES_TAG", "HAS_TAG", "IN_GENRE")
 """The relationship types that can be derived."""
 
-BATCH_EDGES = 100_000
+BATCH_EDGES = 10_000
 _TYPICAL_EDGES = 100
+_MOST_BATCHES_A_TRANSACTION = 50
 
 Transactions: TypeAlias = Callable[[], AbstractContextManager[Transaction]]
 """Gives each batch of a long write its transaction: a new one, or always the same."""
@@ -64,18 +66,23 @@ def rebuild(
     A derivation whose inputs the graph lacks altogether is skipped, unless `repair` says that
     they may have been deleted by hand.
     """
-    with transactions() as transaction:
+    with step("Finding what to derive"), transactions() as transaction:
         has = {row["fact"] for row in transaction.read("derive/inputs") if row["number"]}
         if repair:
-            has |= {"listens", "links", "tags"}
-        elif touched:
-            has.add("listens")  # This write may have removed the last one.
-        work = list(_plan(transaction, has, touched, types))
+            has |= {"links", "tags"}
+        if repair or touched or "listens" in has:
+            has.add("ranks")  # They may have outlived the last listen.
+        work = deque(_plan(transaction, has, touched, types))
     with step("Deriving ratings, tags and genres", len(work)) as advance:
-        for query, parameters in work:
+        while work:
             with transactions() as transaction:
-                transaction.write(query, **parameters)
-            advance(1)
+                # A check that finds nothing to change needs no transaction of its own.
+                for _ in range(min(len(work), _MOST_BATCHES_A_TRANSACTION)):
+                    query, parameters = work.popleft()
+                    transaction.write(query, **parameters)
+                    advance(1)
+                    if transaction.changed:
+                        break
 
 
 def refresh(database: Database, home: Home) -> None:
@@ -105,7 +112,7 @@ def _plan(reader: Reader, has: set[str], touched: Touched | None, types: Collect
     # Roll-ups are never optional: they would give away a held-out track.
     if {"listens", "links"} <= has:
         yield from _batches("derive/listens", "users", listeners)
-    if "RATED" in types and has & {"listens", "ratingsRollUp"}:
+    if "RATED" in types and has & {"ranks", "ratingsRollUp"}:
         yield from _batches("derive/ratings", "users", listeners, rollUp="ratingsRollUp" in has)
     if "USES_TAG" in types and "tags" in has:
         yield from _batches("derive/user-tags", "users", taggers)

@@ -12,7 +12,8 @@ from tunegraph.graph.progress import log, step
 from tunegraph.graph.writes.derive import Touched, Transactions
 from tunegraph.graph.writes.rows import edge_tables, node_tables
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 5_000
+"""A larger transaction outlives Java's young generation, and costs more to collect."""
 _PROPERTIES = ("plays", "rating", "time", "tags")
 
 
