@@ -27,6 +27,8 @@ class Load:
     after: Marker
     deletes: int = 0
     """The number of old nodes and relationships that must go."""
+    replaces_sample: bool = False
+    """Whether they are only the sample, as it came."""
 
     @property
     def adds(self) -> bool:
@@ -71,7 +73,7 @@ def decide(
         return None
     if marker.is_sample and _is_untouched(reader, marker):
         log.info("This data takes the sample's place.")
-        return _replacement(reader, marker, reading, digest)
+        return with_fields(_replacement(reader, marker, reading, digest), replaces_sample=True)
     edited = ", with changes of yours" if marker.is_sample else ""
     raise HomeHasData(
         f"This home already holds {printable(marker.source)}{edited}. Give --replace to delete "

@@ -2,7 +2,7 @@
 
 Small data goes in one transaction. Large data goes through the admin importer into a new store,
 which is then swapped in. A server of the user's cannot swap, so it gets batches under a mark. So
-does an empty database with data of middling size: nothing can be lost there, and it is faster.
+does data of middling size in place of none or of the sample: that is faster, and risks nothing.
 """
 
 import uuid
@@ -114,7 +114,7 @@ def _should_import(database: Database, reader: Reader, load: Load) -> bool:
     if not database.address.managed or (load.adds and load.before.unfinished):
         return False
     nothing_to_lose = not load.before.dataset or (load.before.unfinished and not load.before.adding)
-    if nothing_to_lose and load.size < FIRST_LOAD_BATCHES_LIMIT:
+    if (nothing_to_lose or load.replaces_sample) and load.size < FIRST_LOAD_BATCHES_LIMIT:
         return False
     # A new store would lose whatever else a person keeps in this one.
     return bool(reader.read("write/only-ours")[0]["onlyOurs"])

@@ -12,6 +12,7 @@ from support.graphs import added, cypher, expected, load, random_dataset, snapsh
 from tunegraph.graph.extract import extract
 from tunegraph.graph.home import Home
 from tunegraph.graph.marker import read_marker
+from tunegraph.graph.readers.reading import Reading
 from tunegraph.graph.server.managed import ManagedServer
 from tunegraph.graph.writes import load as loading
 from tunegraph.recommender import Tunegraph, TunegraphError
@@ -49,6 +50,18 @@ def test_a_killed_server_keeps_what_it_acknowledged_and_nothing_else(app):
         load_until_killed(query, NEW, **{way: True})
         assert read_marker(app.database)
         assert snapshot(app.database) == acknowledged
+
+
+def test_middling_data_takes_the_samples_place_without_a_restart(app, monkeypatch):
+    loading.load_dataset(app.database, app.home, Reading(OLD, "a sample", is_sample=True))
+    process = ManagedServer(app.home).status().pid
+    monkeypatch.setattr(loading, "TRANSACTION_LIMIT", 0)
+    assert load(app, NEW)
+    assert ManagedServer(app.home).status().pid == process
+    assert snapshot(app.database) == expected(NEW)
+    marker = read_marker(app.database)
+    assert not marker.is_sample
+    assert not marker.unfinished
 
 
 def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatch):
