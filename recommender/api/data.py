@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.limits import MAX_PLAYS
 from tunegraph.graph.marker import HomeHasData, read_marker, require_data
-from tunegraph.graph.progress import log
+from tunegraph.graph.progress import log, step
 from tunegraph.graph.text import printable
 from tunegraph.recommender.api.base import Connected
 
@@ -23,6 +23,7 @@ __all__ = ["Data", "HomeHasData"]
 class Data(Connected):
     """Users are named by id, and items by id, name or `kind:id`. A change is safe on return."""
 
+    @step("Loading")
     def load(
         self,
         source: "Source",
@@ -88,6 +89,7 @@ class Data(Connected):
             log.info("Counted with it, the history of: %s.", printable(", ".join(personal)))
         return count_graph(self.database)
 
+    @step("Exporting")
     def export(self, folder: str | os.PathLike[str]) -> "pd.DataFrame":
         """Write the given facts as tables that `load` reads back, and list each file's rows.
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from tunegraph.graph.progress import step
 from tunegraph.recommender.api.base import Connected
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Evaluating(Connected):
         has_database = self.server is not None or self.home.server.exists()
         return list_methods(self.database if has_database else None)
 
+    @step("Evaluating")
     def evaluate(
         self,
         task: str = "top-n",
@@ -73,6 +75,7 @@ class Evaluating(Connected):
         )
         return request.run(self.database, self.home)
 
+    @step("Predicting")
     def predict(
         self,
         file: "str | os.PathLike[str] | pd.DataFrame",

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tunegraph.graph.progress import log
+from tunegraph.graph.progress import log, step
 from tunegraph.graph.text import printable
 from tunegraph.recommender.api.base import Connected
 
@@ -33,6 +33,7 @@ class Viewing(Connected):
         )
         return pd.DataFrame([entrance._asdict() | {"opened": opened}])
 
+    @step("Making the report")
     def report(self, output: str | os.PathLike[str] = "tunegraph-report.html") -> "pd.DataFrame":
         """Write one self-contained HTML page on the data set and its latest evaluation.
 

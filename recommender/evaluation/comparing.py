@@ -63,7 +63,7 @@ def compare(
     groups = [[method] for method in methods if method.runs_in == "Python"]
     groups.append([method for method in methods if method.runs_in != "Python"])
     results: list[Result] = []
-    with step("Evaluating", len(methods)) as advance:
+    with step("Comparing methods", len(methods)) as advance:
         for group in filter(None, groups):
             results += _run(trial, group, ablate)
             advance(len(group))

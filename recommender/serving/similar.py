@@ -5,6 +5,7 @@ import pandas as pd
 
 from tunegraph.graph.arrays import Ints
 from tunegraph.graph.database import Reader
+from tunegraph.graph.progress import step
 from tunegraph.recommender.matrices.community import Community
 from tunegraph.recommender.matrices.pairs import Ranking
 from tunegraph.recommender.scorers.base import best_cells
@@ -26,6 +27,7 @@ def nearest(likeness: Likeness, items: Ints, kind: str, n: int) -> Ranking:
     return best_cells(scores, others & (scores > 0), n, span.start)
 
 
+@step("Comparing items")
 def similar_items(
     graph: Reader, community: Community, item: int, kind: str, n: int
 ) -> pd.DataFrame:
