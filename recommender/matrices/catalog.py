@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 
 import numpy as np
 
@@ -13,17 +14,32 @@ from tunegraph.graph.text import is_placeholder
 from tunegraph.recommender.matrices.sparse import Matrix, entry_rows, from_entries
 from tunegraph.recommender.saved import Saved
 
+# A command searches only once or twice, and then scanning is quicker than making an index.
+_MOST_SCANS = 2
+
 
 class Positions:
     """Finds ids in an array of them."""
 
     def __init__(self, ids: Texts, first: int = 0) -> None:
-        self._of = dict(zip(ids.tolist(), range(first, first + len(ids)), strict=True))
+        self._ids, self._first = ids, first
+        self._searches = 0
 
     def of(self, ids: Iterable[str]) -> Ints:
         """The position of each id, or -1."""
-        find = self._of.get
-        return np.array([find(each, -1) for each in ids], dtype=np.intp)
+        if not (wanted := list(ids)):
+            return np.empty(0, np.intp)
+        self._searches += 1
+        find = (self._index if self._searches > _MOST_SCANS else self._scan(set(wanted))).get
+        return np.array([find(each, -1) for each in wanted], dtype=np.intp)
+
+    def _scan(self, wanted: set[str]) -> dict[str, int]:
+        places = compress(count(self._first), map(wanted.__contains__, self._ids))
+        return {self._ids[place - self._first]: place for place in places}
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return dict(zip(self._ids.tolist(), count(self._first)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,6 +112,9 @@ class Community(Saved):
 
     def liked(self, users: Histories, kind: str | None) -> Matrix:
         """These users by the items of one kind, from column 0: their ratings, less the dislikes."""
+        return users.once(("liked", kind), lambda: self._liked(users, kind))
+
+    def _liked(self, users: Histories, kind: str | None) -> Matrix:
         ratings = self._of_kind(users.ratings, kind)
         if not self.lowest_like:
             return ratings

@@ -18,7 +18,8 @@ class Pairs:
     @classmethod
     def union(cls, several: Iterable["Pairs"]) -> "Pairs":
         """Every pair once, by row and then by item."""
-        keys = np.unique(np.concatenate([np.empty(0, np.int64), *(p.keys for p in several)]))
+        keys = np.sort(np.concatenate([np.empty(0, np.int64), *(p.keys for p in several)]))
+        keys = keys[np.diff(keys, prepend=keys[:1] - 1) != 0]  # `np.unique` hashes, far slower.
         return cls(keys >> 32, keys & 0xFFFFFFFF)
 
     def __len__(self) -> int:

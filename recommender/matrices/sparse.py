@@ -28,10 +28,21 @@ def with_values(matrix: Matrix, values: Any) -> Matrix:
 
 def where(matrix: Matrix, keep: Mask) -> Matrix:
     """Only the entries for which `keep` is true."""
-    ends = np.zeros(matrix.nnz + 1, matrix.indptr.dtype)
-    np.cumsum(keep, out=ends[1:])
+    kept = np.flatnonzero(keep)
+    ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+
+
+def some_rows(table: Any, rows: Ints | slice) -> Any:
+    """`table[rows]` of an array or a matrix. scipy is slow to take a range of rows."""
+    if not (sparse.issparse(table) and isinstance(rows, slice) and rows.step is None):
+        return table[rows]
+    start, stop, _ = rows.indices(table.shape[0])
+    ends = table.indptr[start : max(start, stop) + 1]
+    entries = slice(ends[0], ends[-1])
     return sparse.csr_array(
-        (matrix.data[keep], matrix.indices[keep], ends[matrix.indptr]), shape=matrix.shape
+        (table.data[entries], table.indices[entries], ends - ends[0]),
+        shape=(len(ends) - 1, table.shape[1]),
     )
 
 

@@ -106,6 +106,9 @@ class Als(MatrixScorer):
 
     def fold_in(self, users: Histories) -> Floats:
         """The exact factors of each user, or NaN for one who likes nothing that the model knows."""
+        return users.once(("factors", id(self)), lambda: self._fold_in(users))
+
+    def _fold_in(self, users: Histories) -> Floats:
         likes = self.community.likes(users, self.kind)
         if len(users) >= BATCH:
             from tunegraph.recommender.kernels.als import fold_in

@@ -92,6 +92,7 @@ class Blend(Recipe, Scorer):
         self, users: Histories, n: int, allowed: Mask, graph: Reader
     ) -> tuple[Ranking, Features]:
         """`top`, with the features of the pairs that it returns."""
+        users = users.remembering()
         pairs = self.evidence.candidates(users, max(n, self.candidates), allowed, graph)
         features = self.evidence.features(users, pairs, graph)
         best = Ranking.of(pairs, self._chances(self._ranker("top-n"), users, pairs, features), n)

@@ -89,6 +89,9 @@ class Ease(MatrixScorer):
 
     def _solved(self, users: Histories) -> Floats:
         """Users by the items that the model covers."""
+        return users.once(("solved", id(self)), lambda: self._solve(users))
+
+    def _solve(self, users: Histories) -> Floats:
         history = self._weights(users)[:, self.items]
         own = entry_rows(history), history.indices
         if self.by_item is None:
