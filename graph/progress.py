@@ -11,7 +11,7 @@ from tunegraph.graph.text import printable
 
 log = logging.getLogger("tunegraph")
 
-_QUIET_SECONDS = 1.5
+_QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 15.0
 _REDRAW_SECONDS = 0.1
 _display = threading.Lock()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tunegraph.graph.errors import TunegraphError
-from tunegraph.graph.progress import log
+from tunegraph.graph.progress import log, step
 from tunegraph.recommender.api.base import Connected
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ class Server(Connected):
             }
         return pd.DataFrame([row | {"home": str(self.home.path)}])
 
+    @step("Backing up")
     def backup(self, file: str | os.PathLike[str]) -> "pd.DataFrame":
         """Write the graph, models, personal histories and latest evaluation to one file.
 
@@ -77,6 +78,7 @@ class Server(Connected):
         back_up(home, path)
         return _describe(path)
 
+    @step("Restoring")
     def restore(self, file: str | os.PathLike[str], *, replace: bool = False) -> "pd.DataFrame":
         """Make the home what it was when `backup` wrote this file, all at once or not at all.
 
