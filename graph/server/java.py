@@ -10,9 +10,7 @@ from pathlib import Path
 _SUPPORTED = re.compile(r'^JAVA_VERSION="(17|21)\b', re.MULTILINE)
 _FIRST_HEAP_BYTES = 512 * 2**20
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
-
-# Neo4j's calls nest deeply. Inlining less of them halves the compiler's work in a new server.
-_QUICK_WARM_UP = ("-XX:MaxInlineLevel=4", "-XX:InlineSmallCode=800", "-XX:FreqInlineSize=100")
+_SMALL_STORE_BYTES = 512 * 2**20
 
 
 def find_java() -> Path:
@@ -45,12 +43,18 @@ def command(heap_bytes: int) -> list[str]:
         "-XX:+UseSerialGC",  # The least memory beyond the heap, and no threads to vie with Python.
         "-XX:MetaspaceSize=256m",  # Or loading Neo4j's classes sets off full collections.
         *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
-        *_QUICK_WARM_UP,
         "-XX:+ExitOnOutOfMemoryError",
         "-Dfile.encoding=UTF-8",
         "-Djava.awt.headless=true",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
     ]
+
+
+def compiler_options(store_bytes: int) -> list[str]:
+    """Inlining less halves the compiler's work in a new server. Only long scans miss the rest."""
+    if store_bytes > _SMALL_STORE_BYTES:
+        return []
+    return ["-XX:MaxInlineLevel=4", "-XX:InlineSmallCode=800", "-XX:FreqInlineSize=100"]
 
 
 def environment(folder: Path, classpath: Sequence[Path]) -> dict[str, str]:

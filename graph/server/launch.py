@@ -120,7 +120,8 @@ def _launch_server(instance: Instance, ports: Ports, cut_log: bool) -> psutil.Pr
     if instance.debug_log.exists():
         instance.debug_log.replace(instance.debug_log.with_suffix(".previous.log"))
     folders = [f"--home-dir={instance.folder}", f"--config-dir={instance.folder / 'conf'}"]
-    server = _spawn(instance, memory, [SERVER_CLASS, *folders, "--console-mode"])
+    options = java.compiler_options(instance.store_bytes())
+    server = _spawn(instance, memory, [*options, SERVER_CLASS, *folders, "--console-mode"])
     process = psutil.Process(server.pid)
     threading.Thread(target=server.wait, daemon=True).start()  # Leave no zombie when it ends.
     return process
