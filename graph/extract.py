@@ -51,10 +51,15 @@ def extract(reader: Reader, *, times: bool = False) -> Dataset:
     # A transaction is one connection; the live graph can be read on several.
     threads = max(2, min(os.cpu_count() or 1, 8)) + 1 if isinstance(reader, Database) else 1
     tables = dict(outline.tables)
+    present = [
+        name
+        for name, (type_, _) in INTERACTIONS.items()
+        if ranges and reader.read("extract/edge-count", type=type_)[0]["count"]
+    ]
     pool = ThreadPoolExecutor(threads)
     try:
-        with step("Reading the graph", len(INTERACTIONS) * len(ranges)) as advance:
-            for name in INTERACTIONS if ranges else ():
+        with step("Reading the graph", len(present) * len(ranges)) as advance:
+            for name in present:
                 parts = [
                     pool.submit(
                         extract_interactions,
