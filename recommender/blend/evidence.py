@@ -44,18 +44,22 @@ class Evidence(Saved):
     def features(self, users: Histories, pairs: Pairs, graph: Reader) -> Features:
         """Every part's features. Python works on its own while this thread waits for Cypher."""
 
-        def of_parts(in_graph: bool) -> Features:
+        def of(part: Part) -> Features:
             return {
                 f"{part.name}: {name}": values.astype(np.float32, copy=False)
-                for part in self.parts
-                if part.in_graph == in_graph
                 for name, values in part.features(users, pairs, graph).items()
             }
 
-        with serial_blas, ThreadPoolExecutor(1) as pool:
-            computed = pool.submit(of_parts, False)
-            queried = of_parts(True)
-            return computed.result() | queried
+        with serial_blas:
+            pool = ThreadPoolExecutor(1)
+            try:
+                computed = pool.map(of, [part for part in self.parts if not part.in_graph])
+                queried = [of(part) for part in self.parts if part.in_graph]
+                return {
+                    name: values for each in (*computed, *queried) for name, values in each.items()
+                }
+            finally:
+                pool.shutdown(cancel_futures=True)  # So that Ctrl-C waits for one part at most.
 
     @property
     def _each_once(self) -> list[Part]:
