@@ -126,7 +126,8 @@ def measure_loading(bench: Bench, source: str | Path, catalog: Path | None) -> N
             other.time("load", [], partial(other.app.load, source, catalog=catalog), long=True)
 
 
-def measure_recommending(bench: Bench, source: str | Path) -> None:
+def measure_recommending(bench: Bench, source: str | Path) -> tuple[str, str]:
+    """Returns a user, and an item that is new to the user."""
     app, time_it = bench.app, bench.time
     time_it("train", ["train"], app.train, long=True)
     users = app.query("MATCH (u:User) RETURN u.id AS id, COUNT { (u)-[:RATED]->() } AS items")
@@ -154,7 +155,7 @@ def measure_recommending(bench: Bench, source: str | Path) -> None:
         time_it("recommend --all als", [*everyone, "--method", "als"], by_als, long=True)
     else:
         time_it("recommend --all", everyone, app.recommend_all, long=True)
-    time_it("add listen", ["add", "listen", user, item], partial(app.add_listen, user, item))
+    return user, item
 
 
 def measure_exploring(bench: Bench) -> None:
@@ -227,8 +228,9 @@ def measure(name: str, options: argparse.Namespace) -> None:
             return
         source, catalog = source_of(name, options.data, bench.folder)
         measure_loading(bench, source, catalog)
-        measure_recommending(bench, source)
+        pair = measure_recommending(bench, source)
         measure_exploring(bench)
+        bench.time("add listen", ["add", "listen", *pair], partial(bench.app.add_listen, *pair))
         bench.interruptions()
 
 
