@@ -20,7 +20,7 @@ from tunegraph.graph.server.files import disk_errors, remove
 from tunegraph.graph.server.managed import ManagedServer
 from tunegraph.graph.writes.derive import Transactions
 from tunegraph.graph.writes.rows import edge_tables, node_tables
-from tunegraph.graph.writes.schema import create_indexes
+from tunegraph.graph.writes.schema import copy_other_indexes, create_indexes
 
 _HEADERS = {
     "number": ":ID",
@@ -44,6 +44,8 @@ def import_dataset(
 
     def complete(address: Address) -> None:
         with closing(Database(address)) as staged:
+            # First, since ours give way to an equal one under another name, and these do not.
+            copy_other_indexes(database, staged)
             create_indexes(staged)
             finish(partial(staged.transaction, commit=True))
 

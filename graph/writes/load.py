@@ -17,11 +17,14 @@ from tunegraph.graph.extract import extract
 from tunegraph.graph.failures import ServerMemoryError
 from tunegraph.graph.history.loading import rematch_histories
 from tunegraph.graph.home import Home
+from tunegraph.graph.progress import log, step
 from tunegraph.graph.readers.reading import Reading
+from tunegraph.graph.text import printable
 from tunegraph.graph.writes.combining import combined, fingerprint
 from tunegraph.graph.writes.deciding import Load, decide
 from tunegraph.graph.writes.derive import Transactions, rebuild, within
 from tunegraph.graph.writes.facts import delete_everything, write_facts
+from tunegraph.graph.writes.handmade import foreign_data, handmade_data
 from tunegraph.graph.writes.importer import import_dataset
 from tunegraph.graph.writes.personal import PersonalPart
 from tunegraph.graph.writes.schema import claim
@@ -116,8 +119,11 @@ def _should_import(database: Database, reader: Reader, load: Load) -> bool:
     nothing_to_lose = not load.before.dataset or (load.before.unfinished and not load.before.adding)
     if (nothing_to_lose or load.replaces_sample) and load.size < FIRST_LOAD_BATCHES_LIMIT:
         return False
-    # A new store would lose whatever else a person keeps in this one.
-    return bool(reader.read("write/only-ours")[0]["onlyOurs"])
+    with step("Looking for data of your own"):
+        own = next((handmade_data if load.adds else foreign_data)(reader), None)
+    if own:
+        log.info("This load goes in batches, since a new store would lose %s.", printable(own))
+    return not own
 
 
 def _import(database: Database, home: Home, load: Load) -> None:

@@ -30,17 +30,28 @@ def claim(database: Database, home: Home) -> None:
 
 
 def create_indexes(database: Database) -> None:
-    """Create the constraints and indexes that are missing. Each is named after its file."""
+    """Create the constraints and indexes that are missing."""
     present = {record["name"] for record in database.read("schema/list-indexes")}
-    missing = [
-        query
-        for query in cypher.names("schema")
-        if query.startswith(_INDEX_PREFIXES)
-        and query.replace("schema/", "tunegraph_").replace("-", "_") not in present
-    ]
-    if missing:
+    if missing := [query for name, query in _our_indexes().items() if name not in present]:
         with step("Creating indexes"):
             with database.transaction(commit=True) as transaction:
                 for query in missing:
                     transaction.write(query)
             database.read("schema/await-indexes")
+
+
+def copy_other_indexes(source: Database, target: Database) -> None:
+    """Give a new store the constraints and indexes that a person made in the old one."""
+    with step("Creating your indexes"), target.transaction(commit=True) as transaction:
+        for query in ("schema/other-constraints", "schema/other-indexes"):
+            for record in source.read(query, ours=list(_our_indexes())):
+                transaction.run(record["statement"]).consume()
+
+
+def _our_indexes() -> dict[str, str]:
+    """The query that creates each, by its name, which is that of its file."""
+    return {
+        query.replace("schema/", "tunegraph_").replace("-", "_"): query
+        for query in cypher.names("schema")
+        if query.startswith(_INDEX_PREFIXES)
+    }

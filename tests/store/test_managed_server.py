@@ -70,6 +70,17 @@ def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatc
     assert finish(killed) == -signal.SIGKILL
     assert snapshot(app.database) == expected(NEW)
 
+    for statement in (
+        "CREATE INDEX `by ``plays``` FOR ()-[l:LISTENED]-() ON (l.plays)",
+        "CREATE FULLTEXT INDEX names FOR (a:Artist|Album) ON EACH [a.name]",
+        "CREATE CONSTRAINT emails FOR (u:User) REQUIRE u.email IS UNIQUE",
+        "DROP INDEX tunegraph_index_tag_key",
+        "CREATE INDEX in_place_of_theirs FOR (t:Tag) ON (t.key)",
+    ):
+        cypher(app.database, statement)
+    schema = "SHOW INDEXES YIELD type, createStatement WHERE type <> 'LOOKUP'"
+    indexes = sorted(cypher(app.database, schema))
+
     monkeypatch.setattr(loading, "TRANSACTION_LIMIT", 0)
     server = ManagedServer(app.home)
     first_process = server.status().pid
@@ -81,6 +92,7 @@ def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatc
         marker = read_marker(bystander.database)
     assert marker.dataset != replaced.dataset
     assert ["tunegraph_unique_user"] in cypher(app.database, "SHOW CONSTRAINTS YIELD name")
+    assert sorted(cypher(app.database, schema)) == indexes
 
     (export := tmp_path / "me.csv").write_text("Wet Leg,,Ur Mum,05 Apr 2022 11:59\n")
     app.load(export, user="me")
@@ -89,13 +101,20 @@ def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatc
     mine = "MATCH ({id: 'me'})-[r]-(n) RETURN type(r), n.id, properties(r) ORDER BY type(r), n.id"
     history = cypher(app.database, mine)
 
+    second_process = server.status().pid
     assert not load(app, NEW, add=True)
+    assert server.status().pid != second_process
     assert read_marker(app.database).dataset == marker.dataset
     assert cypher(app.database, mine) == history
     app.remove_user("me")
     assert extract(app.database, times=True).equals(added(OLD, NEW))
     assert snapshot(app.database) == expected(added(OLD, NEW))
     assert not server.scratch.exists()
+
+    cypher(app.database, "MATCH (a:Artist {id: '1'}) SET a.country = 'IS'")
+    load(app, third := random_dataset(3), add=True)
+    assert cypher(app.database, "MATCH (a:Artist {id: '1'}) RETURN a.country") == [["IS"]]
+    assert snapshot(app.database) == expected(added(added(OLD, NEW), third))
 
 
 @pytest.fixture
