@@ -6,8 +6,11 @@ MATCH (marker:Tunegraph)
 UNWIND [
   {kind: 'LISTENED', count: listens, derived: CASE
     WHEN EXISTS { (:Track|Album) } THEN COUNT { (:User)-[:LISTENED {derived: true}]->() } ELSE 0 END},
-  {kind: 'RATED', count: ratings, derived: CASE
-    WHEN listens > 0 OR marker.ratings_roll_up THEN COUNT { (:User)-[:RATED {derived: true}]->() } ELSE 0 END}
+  {kind: 'RATED', count: ratings, derived: COUNT {
+    MATCH (me:User) WHERE marker.ratings_roll_up OR EXISTS { (me)-[:LISTENED]->() }
+    CALL (me) { MATCH (me)-[rated:RATED {derived: true}]->() RETURN rated }
+    RETURN rated
+  }}
 ] AS row
 RETURN row.kind AS kind, row.count AS count, row.derived AS derived
 UNION ALL
