@@ -12,6 +12,7 @@ import pandas as pd
 from tunegraph.graph.arrays import Ints
 from tunegraph.graph.database import Database, Reader
 from tunegraph.graph.dataset import Dataset
+from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.kinds import LABELS
 from tunegraph.graph.marker import require_data
 from tunegraph.graph.progress import step
@@ -139,6 +140,11 @@ def extract_interactions(
 
 def _nodes(reader: Reader, label: str) -> pd.DataFrame:
     (found,) = reader.read("extract/nodes", label=label)
+    if found["notText"] is not None:  # Every look-up would miss it, and so lose its edges.
+        raise TunegraphError(
+            f"The {label} node with the id {found['notText']} has an id that is not text. Put it "
+            f'right with: tunegraph query --write "MATCH (n:{label}) SET n.id = toString(n.id)"'
+        )
     columns = {"number": found["numbers"], "id": found["ids"], "name": found["names"]}
     return pd.DataFrame(columns).astype({"number": "int64", "id": "str", "name": "str"})
 

@@ -35,8 +35,8 @@ class Split:
     def whole(cls, database: Database, home: Home, *, times: bool = False) -> "Split":
         """The graph as it is now, with nothing held out."""
         with home.lock("write", "a change to the graph"):
-            refresh(database, home)
             dataset = extract(database, times=times)
+            refresh(database, home, dataset)
         return cls(database, home, dataset, Catalog.of(dataset))
 
     @cached_property

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tunegraph.graph.database import Database, Reader, Transaction
 from tunegraph.graph.home import Home
@@ -17,6 +17,9 @@ from tunegraph.graph.marker import require_data
 from tunegraph.graph.progress import step
 from tunegraph.graph.writes.keys import search_key
 from tunegraph.graph.writes.transaction import OTHER_WRITER, writing
+
+if TYPE_CHECKING:
+    from tunegraph.graph.dataset import Dataset
 
 DERIVED = ("LISTENED", "RATED", "USES_TAG", "HAS_TAG", "IN_GENRE")
 """The relationship types that can be derived."""
@@ -60,11 +63,13 @@ def rebuild(
     types: Collection[str] = DERIVED,
     *,
     repair: bool = False,
+    settled: Collection[str] = (),
 ) -> None:
     """Bring these derived types up to date around the touched nodes, or else everywhere.
 
     A derivation whose inputs the graph lacks altogether is skipped, unless `repair` says that
-    they may have been deleted by hand.
+    they may have been deleted by hand. `settled` users are known to need no derived listens or
+    ratings, and to have none.
     """
     with step("Finding what to derive"), transactions() as transaction:
         has = {row["fact"] for row in transaction.read("derive/inputs") if row["number"]}
@@ -72,7 +77,7 @@ def rebuild(
             has |= {"links", "tags"}
         if repair or touched or "listens" in has:
             has.add("ranks")  # They may have outlived the last listen.
-        work = deque(_plan(transaction, has, touched, types))
+        work = deque(_plan(transaction, has, touched, types, settled))
     with step("Deriving ratings, tags and genres", len(work)) as advance:
         while work:
             with transactions() as transaction:
@@ -85,13 +90,27 @@ def rebuild(
                         break
 
 
-def refresh(database: Database, home: Home) -> None:
-    """Rebuild everything after edits made by hand. If there were none, nothing is written."""
+def refresh(database: Database, home: Home, given: "Dataset | None" = None) -> None:
+    """Rebuild everything after edits made by hand. If there were none, nothing is written.
+
+    The `given` facts, if they were just extracted, spare a second walk over the ratings.
+    """
     with home.lock("write", OTHER_WRITER):
         require_data(database)
         with step("Checking names"), writing(database, home) as transaction:
             _refresh_keys(transaction)
-        rebuild(partial(writing, database, home), None, repair=True)
+            settled = _settled_users(transaction, given) if given else set()
+        rebuild(partial(writing, database, home), None, repair=True, settled=settled)
+
+
+def _settled_users(reader: Reader, given: "Dataset") -> set[str]:
+    """The users with no listens and no roll-ups, whose ratings are all given ones."""
+    if given.ratings_roll_up:
+        return set()
+    counts = given.ratings["user"].value_counts().reindex(given.users.index, fill_value=0)
+    stored = _sizes(reader, "derive/only-raters")
+    users = zip(given.users["id"].tolist(), counts.tolist(), strict=True)
+    return {user for user, count in users if stored.get(user) == count}
 
 
 def _refresh_keys(transaction: Transaction) -> None:
@@ -106,9 +125,16 @@ def _refresh_keys(transaction: Transaction) -> None:
         transaction.write("derive/set-keys", keys=stale)
 
 
-def _plan(reader: Reader, has: set[str], touched: Touched | None, types: Collection[str]) -> _Work:
+def _plan(
+    reader: Reader,
+    has: set[str],
+    touched: Touched | None,
+    types: Collection[str],
+    settled: Collection[str],
+) -> _Work:
     """The queries to run, each after those whose results it reads."""
     listeners, taggers, tagged = _scope(reader, touched)
+    listeners = {user: edges for user, edges in listeners.items() if user not in settled}
     # Roll-ups are never optional: they would give away a held-out track.
     if {"listens", "links"} <= has:
         yield from _batches("derive/listens", "users", listeners)

@@ -16,7 +16,9 @@ from support.graphs import (
     snapshot,
     snapshot_by,
 )
+from tunegraph.graph.database import Transaction
 from tunegraph.graph.dataset import Dataset
+from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.extract import extract
 from tunegraph.graph.heldout import held_out
 from tunegraph.graph.lookup import NotFoundError, find_item
@@ -142,10 +144,54 @@ def test_refresh_repairs_edits_made_by_hand(app, dataset, edits, monkeypatch):
     monkeypatch.setattr(derive, "BATCH_EDGES", 60)
     for edit in edits:
         cypher(app.database, edit)
-    wanted = expected(extract(app.database, times=True))
+    wanted = expected(given := extract(app.database, times=True))
     assert snapshot(app.database) != wanted
-    derive.refresh(app.database, app.home)
+    derive.refresh(app.database, app.home, given)
     assert snapshot(app.database) == wanted
+
+
+def test_refresh_spares_only_users_whose_ratings_are_all_given(app, monkeypatch):
+    load(app, random_dataset(1))
+    # u1 has only given ratings left, u2 has stale derived ones too, and u3 lacks its derived ones.
+    cypher(app.database, "MATCH (u:User)-[e:LISTENED]->() WHERE u.id IN ['u1', 'u2'] DELETE e")
+    cypher(
+        app.database,
+        "MATCH (u:User)-[e:RATED {derived: true}]->() WHERE u.id IN ['u1', 'u3'] DELETE e",
+    )
+    checked, write = set(), Transaction.write
+
+    def watched(self, query, /, **parameters):
+        if query == "derive/ratings":
+            checked.update(parameters["users"])
+        return write(self, query, **parameters)
+
+    monkeypatch.setattr(Transaction, "write", watched)
+    given = extract(app.database, times=True)
+    derive.refresh(app.database, app.home, given)
+    assert snapshot(app.database) == expected(given)
+    assert set(given.users["id"]) - checked == {"u1"}
+
+
+def test_refresh_restores_roll_ups_that_were_deleted(app):
+    tables = by_ids(random_dataset(1, rated_kinds=["track"]))
+    del tables["listens"]
+    load(app, given := Dataset.from_ids(**tables))
+    cypher(app.database, "MATCH ()-[edge:RATED {derived: true}]->() DELETE edge")
+    assert snapshot(app.database) != expected(given)
+    derive.refresh(app.database, app.home, given)
+    assert snapshot(app.database) == expected(given)
+
+
+def test_an_id_that_is_not_text_is_refused_with_its_cure(app, tmp_path):
+    load(app, random_dataset(1))
+    cypher(
+        app.database,
+        "MATCH (a:Artist {id: '1'}) CREATE (:User {id: 77})-[:LISTENED {plays: 3}]->(a)",
+    )
+    with pytest.raises(TunegraphError, match="User node with the id 77") as refusal:
+        app.export(tmp_path / "out")
+    app.query(str(refusal.value).split('"')[1], write=True)
+    assert "77" in set(extract(app.database).with_ids("listens")["user"])
 
 
 def test_refresh_makes_a_node_created_by_hand_findable(app):
