@@ -14,102 +14,22 @@ moment. Memory is the resident size of Python and the server together.
 import argparse
 import multiprocessing
 import os
-import random
 import secrets
 import signal
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import COMMAND, best_time, peak_memory, run, time_to_stop, watch
+from bench import COLUMNS, REQUESTS, WARM_UP, Bench, new_home, row
+from measuring import COMMAND, best_time, run
 
 from tunegraph.graph.extract import extract
 from tunegraph.graph.generators.yahoo_catalogue import PUBLISHED_USERS
-from tunegraph.graph.server.files import remove
-from tunegraph.recommender import Tunegraph
 
 GENERATED_USERS = {"tenth": PUBLISHED_USERS // 10, "full": PUBLISHED_USERS}
-REQUESTS, WARM_UP = 300, 100
-COLUMNS = ("Data", "Work", "Command", "Memory", "Python API", "Memory", "Silent", "Deaf")
-NOTICEABLE_SECONDS = 2
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells + ("",) * (len(COLUMNS) - len(cells)))), "|", flush=True)
-
-
-def gibibytes(peak: list[int]) -> str:
-    return f"{peak[0] / 2**30:.2f} GiB"
-
-
-@dataclass
-class Bench:
-    name: str
-    app: Tunegraph
-    folder: Path
-    options: argparse.Namespace
-    long_commands: list[tuple[str, list[object], float]] = field(default_factory=list)
-
-    @property
-    def outputs(self) -> Path:
-        return self.folder / "outputs"
-
-    def time(
-        self,
-        work: str,
-        arguments: list[object],
-        call: Callable[[], object] | None = None,
-        *,
-        long: bool = False,
-    ) -> None:
-        if work in self.options.skip:
-            return
-        home, seconds = self.app.home.path, 0.0
-        command, api, waits = ["", ""], ["", ""], []
-        if arguments:
-            arguments = [*arguments, "--home", home]
-            self._clear_outputs()
-            with peak_memory(home, with_this_process=False) as peak:
-                if long:
-                    seconds, *waits = watch(arguments)
-                    self.long_commands.append((work, arguments, seconds))
-                else:
-                    seconds = best_time(partial(run, COMMAND, *arguments))
-            command = [f"{seconds:.2f} s", gibibytes(peak)]
-        if call and seconds < self.options.repeat_below:
-            self._clear_outputs()
-            with peak_memory(home, with_this_process=True) as peak:
-                seconds = best_time(call, 1 if long else 3)
-            api = [f"{seconds:.3f} s", gibibytes(peak)]
-        row(self.name, work, *command, *api, *(f"{wait:.1f} s" for wait in waits))
-
-    def requests(self, users: list[str], heaviest: str) -> None:
-        """Blended lists with reasons, each for another user, from a process that is under way."""
-        times = [best_time(partial(self.app.recommend, user), 1) for user in users][WARM_UP:]
-        median, tail = np.percentile(times, [50, 99]) * 1000
-        row(self.name, "one list: median, 99th percentile", "", "", f"{median:.0f}, {tail:.0f} ms")
-        self.time("one list, heaviest user", [], partial(self.app.recommend, heaviest))
-
-    def interruptions(self) -> None:
-        for work, arguments, seconds in reversed(self.long_commands):
-            if NOTICEABLE_SECONDS < seconds < self.options.repeat_below and work != "db start":
-                self._clear_outputs()
-                self.app.start_database()
-                after = random.uniform(0.1, 0.9) * seconds
-                stop = time_to_stop(arguments + ["--replace"] * (work == "load"), after)
-                outcome = "had ended" if stop is None else f"{stop:.2f} s"
-                row(self.name, f"Ctrl-C {after:.0f} s into {work}", outcome)
-
-    def _clear_outputs(self) -> None:
-        remove(self.outputs)
-        self.outputs.mkdir()
 
 
 def measure_loading(bench: Bench, source: str | Path, catalog: Path | None) -> None:
@@ -118,9 +38,8 @@ def measure_loading(bench: Bench, source: str | Path, catalog: Path | None) -> N
         with new_home(bench.name, bench.options) as other:
             other.app.demo()
             other.time("load, after demo", loading, long=True)
-    bench.time("db start", ["db", "start"], long=True)
-    bench.time("load", loading, long=True)
-    if bench.long_commands[-1][2] < bench.options.repeat_below:
+    bench.time("db start", ["db", "start"], long=True, interrupt=False)
+    if bench.time("load", loading, long=True) < bench.options.repeat_below:
         with new_home(bench.name, bench.options) as other:
             other.app.start_database()
             other.time("load", [], partial(other.app.load, source, catalog=catalog), long=True)
@@ -161,7 +80,9 @@ def measure_recommending(bench: Bench, source: str | Path) -> tuple[str, str]:
 def measure_exploring(bench: Bench) -> None:
     app, time_it, output = bench.app, bench.time, bench.outputs / "output"
     time_it("stats", ["stats"], app.stats)
+    time_it("methods", ["methods"], app.methods)
     time_it("taxonomy", ["taxonomy"], app.taxonomy)
+    time_it("browse", ["browse", "--no-open"], partial(app.browse, open_browser=False))
     count = "MATCH (u:User) RETURN count(u)"
     time_it("query", ["query", count], partial(app.query, count))
     time_it("extraction", [], partial(extract, app.database), long=True)
@@ -170,7 +91,50 @@ def measure_exploring(bench: Bench) -> None:
     page = output.with_suffix(".html")
     time_it("report", ["report", "-o", page], partial(app.report, page), long=True)
     time_it("export", ["export", output], partial(app.export, output), long=True)
-    time_it("db backup", ["db", "backup", output], partial(app.backup, output), long=True)
+
+
+def measure_history(bench: Bench) -> None:
+    """A person's 20,000 plays of the data set's artists, from loading to removal."""
+    app, rng, export = bench.app, np.random.default_rng(), bench.folder / "history.csv"
+    artists = app.query("MATCH (a:Artist) RETURN a.name AS name LIMIT 2000")["name"]
+    dates = pd.date_range("2020-01-01", periods=20_000, freq="h")
+    tracks = [f"Song {number}" for number in rng.integers(12, size=len(dates))]
+    plays = {"artist": rng.choice(artists, len(dates)), "track": tracks, "date": dates}
+    pd.DataFrame(plays).to_csv(export, index=False)
+    once = partial(bench.time, long=True, interrupt=False)
+    once("load a history", ["load", export, "--user", "me"], partial(app.load, export, user="you"))
+    bench.time("recommend for a history", ["recommend", "me"], partial(app.recommend, "me"))
+    once("remove user", ["remove", "user", "me"], partial(app.remove_user, "you"))
+
+
+def measure_changing(bench: Bench, user: str, item: str) -> None:
+    app, once = bench.app, partial(bench.time, long=True, interrupt=False)
+    measure_history(bench)
+    bench.time("add listen", ["add", "listen", user, item], partial(app.add_listen, user, item))
+    bench.time("stats, after a listen", ["stats"], app.stats)
+    once("remove listen", ["remove", "listen", user, item])
+    app.add_listen(user, item)
+    once("remove listen", [], partial(app.remove_listen, user, item))
+    first, second = (more_rows(bench, prefix) for prefix in ("first", "second"))
+    once("load --add", ["load", first, "--add"], partial(app.load, second, add=True))
+    backup = bench.folder / "backup.zip"
+    bench.time("db backup", ["db", "backup", backup], partial(app.backup, backup), long=True)
+    restoring: list[object] = ["db", "restore", backup, "--replace", "--yes"]
+    once("db restore", restoring, partial(app.restore, backup, replace=True))
+
+
+def more_rows(bench: Bench, prefix: str) -> Path:
+    """A table of new users, who have the listens and ratings of one user in a hundred."""
+    rows = bench.app.query(
+        "MATCH (u:User) WITH collect(u) AS users "
+        "UNWIND range(0, size(users) - 1, 100) AS place WITH users[place] AS u "
+        "MATCH (u)-[e:LISTENED|RATED]->(i) WHERE e.derived IS NULL "
+        "RETURN $prefix + u.id AS user, i.id AS item, toLower(labels(i)[0]) AS kind, "
+        "e.plays AS plays, e.rating AS rating",
+        {"prefix": prefix},
+    )
+    rows.dropna(axis="columns", how="all").to_parquet(file := bench.folder / f"{prefix}.parquet")
+    return file
 
 
 def measure_extremes(bench: Bench) -> None:
@@ -203,15 +167,6 @@ def source_of(name: str, data: Path, folder: Path) -> tuple[str | Path, Path | N
     return (data / "hetrec2011-lastfm-2k.zip" if name == "hetrec" else name), None
 
 
-@contextmanager
-def new_home(name: str, options: argparse.Namespace) -> Iterator[Bench]:
-    with tempfile.TemporaryDirectory() as folder, Tunegraph(Path(folder, "home")) as app:
-        try:
-            yield Bench(name, app, Path(folder), options)
-        finally:
-            app.stop_database()
-
-
 def time_import(name: str) -> None:
     """The yardstick of a short command, taken beside it since a machine's speed can drift."""
     seconds = best_time(partial(run, sys.executable, "-c", "import neo4j"))
@@ -230,7 +185,7 @@ def measure(name: str, options: argparse.Namespace) -> None:
         measure_loading(bench, source, catalog)
         pair = measure_recommending(bench, source)
         measure_exploring(bench)
-        bench.time("add listen", ["add", "listen", *pair], partial(bench.app.add_listen, *pair))
+        measure_changing(bench, *pair)
         bench.interruptions()
 
 
