@@ -9,6 +9,7 @@ import pandas as pd
 from tunegraph.graph.dataset import NODE_TABLES, REFERENCES, Dataset
 
 _HASHED_ROWS = 2_000_000
+_NODES_A_PART = 2048
 
 
 def fingerprint(dataset: Dataset) -> str:
@@ -41,8 +42,15 @@ def combined(old: Dataset, new: Dataset) -> Dataset:
             **{column: new_rows[nodes][added[column]] for column, nodes in references.items()}
         )
         edges = pd.concat([getattr(old, name), added], ignore_index=True)
-        if "time" in edges:  # A row with no time leaves the old one.
-            edges["time"] = edges.groupby(list(references), sort=False)["time"].ffill()
-        tables[name] = edges.drop_duplicates(list(references), keep="last")
+        # Part by part, since one call over millions of rows would keep Ctrl-C waiting.
+        parts = edges.groupby(edges[next(iter(references))] // _NODES_A_PART)
+        latest = [_latest(part, list(references)) for _, part in parts]
+        tables[name] = pd.concat(latest) if latest else edges
     rolls_up = old.ratings_roll_up or (new.ratings_roll_up and old.ratings.empty)
     return replace(Dataset.from_rows(**tables), ratings_roll_up=rolls_up)
+
+
+def _latest(edges: pd.DataFrame, ends: list[str]) -> pd.DataFrame:
+    if "time" in edges:  # A row with no time leaves the old one.
+        edges = edges.assign(time=edges.groupby(ends, sort=False)["time"].ffill())
+    return edges.drop_duplicates(ends, keep="last")
