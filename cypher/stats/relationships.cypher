@@ -1,5 +1,5 @@
 // How many relationships each type has, and how many of them are derived.
-// Listens and ratings can be many millions, so they are walked only where some may be derived.
+// Where listens and ratings are many millions, they are walked only where some may be derived.
 CALL () { MATCH (:User)-[edge:LISTENED]->() RETURN count(edge) AS listens }
 CALL () { MATCH (:User)-[edge:RATED]->() RETURN count(edge) AS ratings }
 MATCH (marker:Tunegraph)
@@ -7,7 +7,8 @@ UNWIND [
   {kind: 'LISTENED', count: listens, derived: CASE
     WHEN EXISTS { (:Track|Album) } THEN COUNT { (:User)-[:LISTENED {derived: true}]->() } ELSE 0 END},
   {kind: 'RATED', count: ratings, derived: COUNT {
-    MATCH (me:User) WHERE marker.ratings_roll_up OR EXISTS { (me)-[:LISTENED]->() }
+    MATCH (me:User)
+    WHERE ratings < 1000000 OR marker.ratings_roll_up OR EXISTS { (me)-[:LISTENED]->() }
     CALL (me) { MATCH (me)-[rated:RATED {derived: true}]->() RETURN rated }
     RETURN rated
   }}
