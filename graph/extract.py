@@ -1,6 +1,7 @@
 """Reading a data set's given facts back out of the graph."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.kinds import LABELS
 from tunegraph.graph.marker import require_data
 from tunegraph.graph.progress import step
+from tunegraph.graph.text import printable
 
 INTERACTIONS = {"listens": ("LISTENED", "plays"), "ratings": ("RATED", "rating")}
 """For each table of interactions, its relationship type and the column of its amounts."""
@@ -141,12 +143,22 @@ def extract_interactions(
 def _nodes(reader: Reader, label: str) -> pd.DataFrame:
     (found,) = reader.read("extract/nodes", label=label)
     if found["notText"] is not None:  # Every look-up would miss it, and so lose its edges.
-        raise TunegraphError(
-            f"The {label} node with the id {found['notText']} has an id that is not text. Put it "
-            f'right with: tunegraph query --write "MATCH (n:{label}) SET n.id = toString(n.id)"'
-        )
+        raise _not_text(label, found["notText"], found["ids"])
     columns = {"number": found["numbers"], "id": found["ids"], "name": found["names"]}
     return pd.DataFrame(columns).astype({"number": "int64", "id": "str", "name": "str"})
+
+
+def _not_text(label: str, example: object, ids: list[str]) -> TunegraphError:
+    twin, count = Counter(ids).most_common(1)[0]
+    if count > 1:  # Turning its id into text would break the constraint.
+        return TunegraphError(
+            f"Two {label} nodes have the id {printable(twin)}, one as text and one not. Move the "
+            "second's relationships to the first, and delete the second."
+        )
+    return TunegraphError(
+        f"The {label} node with the id {example} has an id that is not text. Put it right with: "
+        f'tunegraph query --write "MATCH (n:{label}) SET n.id = toString(n.id)"'
+    )
 
 
 def _inside(**columns: Ints) -> pd.DataFrame:

@@ -194,6 +194,13 @@ def test_an_id_that_is_not_text_is_refused_with_its_cure(app, tmp_path):
     assert "77" in set(extract(app.database).with_ids("listens")["user"])
 
 
+def test_an_id_that_is_there_as_text_and_as_a_number_is_named(app, tmp_path):
+    load(app, random_dataset(1))
+    cypher(app.database, "CREATE (:Artist {id: 1})")
+    with pytest.raises(TunegraphError, match="Two Artist nodes have the id 1,"):
+        app.export(tmp_path / "out")
+
+
 def test_refresh_makes_a_node_created_by_hand_findable(app):
     load(app, random_dataset(1))
     cypher(app.database, "CREATE (:Artist {id: 'x', name: 'Sigur Rós'})")
