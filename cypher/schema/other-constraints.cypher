@@ -1,5 +1,5 @@
-// The statements that create the constraints which are not tunegraph's.
+// The constraints that are not tunegraph's, with the statements that create them.
 // :param {ours: ['tunegraph_unique_user']}
 SHOW CONSTRAINTS YIELD name, createStatement
 WHERE NOT name IN $ours
-RETURN createStatement AS statement
+RETURN name, createStatement AS statement

@@ -14,6 +14,7 @@ from tunegraph.graph.progress import log
 from tunegraph.graph.readers.reading import Reading
 from tunegraph.graph.text import printable
 from tunegraph.graph.writes.combining import fingerprint
+from tunegraph.graph.writes.handmade import unusual_edits
 from tunegraph.graph.writes.personal import PersonalPart
 
 
@@ -126,6 +127,7 @@ def _addition(reader: Reader, marker: Marker, reading: Reading, digest: str) -> 
 def _is_untouched(reader: Reader, marker: Marker) -> bool:
     """Judged by the facts themselves, so that edits made by hand count too."""
     return (
-        fingerprint(extract(reader, times=True)) == marker.fingerprint
+        not any(unusual_edits(reader))
+        and fingerprint(extract(reader, times=True)) == marker.fingerprint
         and not PersonalPart.read(reader).has_edits
     )

@@ -42,19 +42,28 @@ def foreign_data(reader: Reader) -> Iterator[str]:
 
 
 def handmade_data(reader: Reader) -> Iterator[str]:
-    """Describe what an addition would keep. The last check walks every relationship."""
+    """Describe what an addition would keep."""
     yield from foreign_data(reader)
-    for label, properties, is_text in reader.read("write/node-shapes"):
+    yield from unusual_edits(reader)
+
+
+def unusual_edits(reader: Reader) -> Iterator[str]:
+    """Describe what is at our nodes and in no extraction. The last check walks every edge."""
+    for (label, *others), properties, is_text in reader.read("write/node-shapes"):
+        if others:
+            yield "nodes with labels of your own"
         if not is_text:
             yield f"{label} nodes whose id or name is not text"
         for name in set(properties).difference(_NODE_PROPERTIES):
             yield f"the property {name} on {label} nodes"
-    if reader.read("write/given-at-stand-ins")[0]["found"]:
-        yield "your own relationships at genres that stand in for tags"
-    for start, type_, end, properties in reader.read("write/edge-shapes"):
-        shape = _SHAPES[type_]
+    yield from (record["description"] for record in reader.read("write/odd-values"))
+    for start, type_, end, properties, marks, repeated in reader.read("write/edge-shapes"):
+        shape = _SHAPES.get(type_, _Shape([], []))
         given_only = shape.always_derived and "derived" not in properties
-        if given_only or start not in shape.starts or end not in shape.ends:
+        odd_mark = any(mark is not True for mark in marks)
+        if given_only or odd_mark or start not in shape.starts or end not in shape.ends:
             yield f"your own {type_} relationships from {start} to {end} nodes"
         for name in set(properties).difference(shape.properties):
             yield f"the property {name} on {type_} relationships"
+        if repeated:
+            yield f"a second {type_} relationship between the same two nodes"

@@ -2,7 +2,7 @@
 
 Small data goes in one transaction. Large data goes through the admin importer into a new store,
 which is then swapped in. A server of the user's cannot swap, so it gets batches under a mark. So
-does data of middling size in place of none or of the sample: that is faster, and risks nothing.
+does data of middling size in place of none or of the sample: that is faster, and risks no more.
 """
 
 import uuid
@@ -27,7 +27,7 @@ from tunegraph.graph.writes.facts import delete_everything, write_facts
 from tunegraph.graph.writes.handmade import foreign_data, handmade_data
 from tunegraph.graph.writes.importer import import_dataset
 from tunegraph.graph.writes.personal import PersonalPart
-from tunegraph.graph.writes.schema import claim
+from tunegraph.graph.writes.schema import claim, other_constraints
 from tunegraph.graph.writes.transaction import OTHER_WRITER, locked
 
 # Both count the nodes and relationships that a load creates and deletes.
@@ -117,7 +117,9 @@ def _should_import(database: Database, reader: Reader, load: Load) -> bool:
     if not database.address.managed or (load.adds and load.before.unfinished):
         return False
     nothing_to_lose = not load.before.dataset or (load.before.unfinished and not load.before.adding)
-    if (nothing_to_lose or load.replaces_sample) and load.size < FIRST_LOAD_BATCHES_LIMIT:
+    expendable = nothing_to_lose or load.replaces_sample
+    # A constraint that the data breaks would stop batches halfway, again and again.
+    if expendable and load.size < FIRST_LOAD_BATCHES_LIMIT and not other_constraints(database):
         return False
     with step("Looking for data of your own"):
         own = next((handmade_data if load.adds else foreign_data)(reader), None)

@@ -1,11 +1,15 @@
 """Claiming a database: its constraints, its indexes and the marker."""
 
+from neo4j import Record
+from neo4j.exceptions import Neo4jError
+
 from tunegraph import cypher
 from tunegraph.graph.database import Database
 from tunegraph.graph.errors import TunegraphError
 from tunegraph.graph.home import Home
 from tunegraph.graph.marker import FORMAT, parse_marker
 from tunegraph.graph.progress import step
+from tunegraph.graph.text import printable
 from tunegraph.graph.writes.transaction import OTHER_WRITER
 
 _INDEX_PREFIXES = ("schema/unique-", "schema/index-")
@@ -43,9 +47,24 @@ def create_indexes(database: Database) -> None:
 def copy_other_indexes(source: Database, target: Database) -> None:
     """Give a new store the constraints and indexes that a person made in the old one."""
     with step("Creating your indexes"), target.transaction(commit=True) as transaction:
-        for query in ("schema/other-constraints", "schema/other-indexes"):
-            for record in source.read(query, ours=list(_our_indexes())):
-                transaction.run(record["statement"]).consume()
+        for name, statement in other_constraints(source):
+            try:
+                transaction.run(statement).consume()
+            except Neo4jError as error:
+                if not (error.code or "").endswith("ConstraintCreationFailed"):
+                    raise
+                raise TunegraphError(
+                    f"The new data breaks your constraint {printable(name)}, so nothing was "
+                    "changed. Correct the data, or remove the constraint with DROP CONSTRAINT. "
+                    f"Neo4j says: {printable(error.message or '')}"
+                ) from error
+        for (statement,) in source.read("schema/other-indexes", ours=list(_our_indexes())):
+            transaction.run(statement).consume()
+
+
+def other_constraints(database: Database) -> list[Record]:
+    """The name and the statement of each constraint that a person made."""
+    return database.read("schema/other-constraints", ours=list(_our_indexes()))
 
 
 def _our_indexes() -> dict[str, str]:

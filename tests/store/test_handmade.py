@@ -35,6 +35,13 @@ def test_nothing_that_tunegraph_writes_counts(app, tmp_path, genres):
         ("CREATE (a)-[:SIMILAR_TO {score: 1}]->(b)", "your own SIMILAR_TO", False),
         ("CREATE (a)-[:HAS_TAG {users: 9}]->(t)", "your own HAS_TAG", False),
         ("MATCH (g:Genre) CREATE (u)-[:RATED {rating: 9}]->(g)", "stand in for tags", False),
+        ("SET a.personal = false", "values of personal", False),
+        ("SET a.derived = true", "values of personal, derived", False),
+        ("SET u.key = 'mine'", "or key on nodes", False),
+        ("MATCH (u)-[e:RATED]->() SET e.derived = 'no'", "your own RATED", False),
+        ("MATCH (u)-[e:LISTENED]->() SET e.imported = 1", "imported outside", False),
+        ("MERGE (u)-[e:TAGGED]->(a) SET e.tags = ['none such']", "no Tag node", False),
+        ("CREATE (u)-[:LISTENED]->(a), (u)-[:LISTENED]->(a)", "a second LISTENED", False),
     ],
 )
 def test_an_edit_by_hand_is_named(app, edit, found, outlives_a_replacement):

@@ -42,6 +42,14 @@ def test_the_sample_has_every_kind_and_says_that_its_listeners_are_made_up(app, 
     assert counts(app.stats())["User"] == 2
 
 
+def test_stats_counts_derived_ratings_that_outlive_their_listens(app):
+    load(app, random_dataset(1))
+    before = app.stats().set_index("kind").loc["RATED"]
+    cypher(app.database, "MATCH ()-[edge:LISTENED]->() DELETE edge")
+    assert before["derived"] > 0
+    assert app.stats().set_index("kind").loc["RATED"].equals(before)
+
+
 def test_stats_counts_given_and_derived_apart(app):
     dataset = random_dataset(1, genres=False)
     load(app, dataset)
@@ -142,7 +150,8 @@ def test_the_track_ratings_of_a_history_roll_up_with_the_first_added_ones(app, t
     assert cypher(app.database, rated) == [[30]]
 
 
-def test_added_rows_without_times_leave_the_stored_times(app):
+def test_added_rows_without_times_leave_the_stored_times(app, monkeypatch):
+    monkeypatch.setattr("tunegraph.graph.writes.combining._NODES_A_PART", 3)
     old = random_dataset(1)
     old = replace(old, ratings=old.ratings.assign(time=1e9))
     new = replace(
@@ -170,8 +179,12 @@ def test_added_ratings_keep_the_data_sets_scale(app):
         lambda app: cypher(
             app.database, "MATCH (artist:Artist {id: '1'}) SET artist.name = 'Mine'"
         ),
+        lambda app: cypher(app.database, "MATCH (a:Artist {id: '1'}) SET a.note = 'mine'"),
+        lambda app: cypher(app.database, "MATCH (a:Artist {id: '1'}) SET a:Favourite"),
+        lambda app: cypher(app.database, "MATCH (a:Artist {id: '1'}) CREATE (a)-[:IN]->(:Town)"),
+        lambda app: cypher(app.database, "CREATE (:User {id: 7})"),
     ],
-    ids=["by a command", "by hand"],
+    ids=["by a command", "by hand", "a property", "a label", "a relationship", "a numeric id"],
 )
 def test_an_edited_sample_is_not_replaced_without_a_flag(app, edit):
     load_as_sample(app)

@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 
+import pandas as pd
 import psutil
 import pytest
 
 from support.faults import before_step, finish, start_load
 from support.graphs import added, cypher, expected, load, random_dataset, snapshot
+from tunegraph.graph.dataset import Dataset
 from tunegraph.graph.extract import extract
 from tunegraph.graph.home import Home
 from tunegraph.graph.marker import read_marker
@@ -62,6 +64,21 @@ def test_middling_data_takes_the_samples_place_without_a_restart(app, monkeypatc
     marker = read_marker(app.database)
     assert not marker.is_sample
     assert not marker.unfinished
+
+
+def test_data_that_breaks_a_constraint_of_ones_own_changes_nothing(app, monkeypatch):
+    def named(*names):
+        items = pd.DataFrame({"kind": "artist", "id": ["1", "2"], "name": names})
+        return Dataset.from_ids(items=items, listens=listens)
+
+    listens = pd.DataFrame({"user": "u", "kind": "artist", "item": ["1", "2"], "plays": 1})
+    sample = Reading(named("Air", "Low"), "a sample", is_sample=True)
+    loading.load_dataset(app.database, app.home, sample)
+    cypher(app.database, "CREATE CONSTRAINT one_name FOR (a:Artist) REQUIRE a.name IS UNIQUE")
+    monkeypatch.setattr(loading, "TRANSACTION_LIMIT", 0)
+    with pytest.raises(TunegraphError, match="breaks your constraint one_name"):
+        load(app, named("Air", "Air"))
+    assert snapshot(app.database) == expected(sample.dataset)
 
 
 def test_large_loads_are_imported_and_swapped_in_whole(app, tmp_path, monkeypatch):
