@@ -116,7 +116,8 @@ def measure_changing(bench: Bench, user: str, item: str) -> None:
     app.add_listen(user, item)
     once("remove listen", [], partial(app.remove_listen, user, item))
     first, second = (more_rows(bench, prefix) for prefix in ("first", "second"))
-    once("load --add", ["load", first, "--add"], partial(app.load, second, add=True))
+    adding: list[object] = ["load", first, "--add", "--scale", 100]
+    once("load --add", adding, partial(app.load, second, add=True, scale=100))
     backup = bench.folder / "backup.zip"
     bench.time("db backup", ["db", "backup", backup], partial(app.backup, backup), long=True)
     restoring: list[object] = ["db", "restore", backup, "--replace", "--yes"]
